@@ -11,9 +11,9 @@ from PIL import Image
 
 import texture_scale as ts
 from texture_scale.calibration import RatedImage, StudyResults, calibrate
-from texture_scale.estimators.head import Floats
 from texture_scale.synthetic import FAMILIES, photograph
-from texture_scale.validation import rmse
+from texture_scale.training.validation import rmse
+from texture_scale.types import Floats
 from texture_scale_app.terminal import aligned
 
 MATERIALS = ("cells", "pebbles", "weave", "blotches", "bricks")

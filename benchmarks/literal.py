@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.unit import dct_seconds, seconds
 from tests.oracle import literal_curves
 from texture_scale import load, synthetic
-from texture_scale.frame import to_frame
+from texture_scale.image.frame import to_frame
 from texture_scale.thv import WINDOWS, explain, thv_curves
 
 

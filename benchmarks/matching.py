@@ -19,11 +19,11 @@ import numpy as np
 
 from benchmarks.unit import dct_seconds, seconds
 from texture_scale import matching, synthetic
-from texture_scale.album import load_album
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, DESCRIPTORS, find_descriptor
 from texture_scale.matching.meaning import DATA_FILE, measure_meaning
 from texture_scale.matching.measures import same_class_hits
-from texture_scale.validation import neighbour_folds
+from texture_scale.training.album import load_album
+from texture_scale.training.validation import neighbour_folds
 from texture_scale_app.batch.workers import Workers
 
 QUARTER_PX = 320

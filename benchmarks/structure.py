@@ -13,10 +13,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks import structure_trials as trials
 from benchmarks.unit import dct_seconds, seconds
 from texture_scale import analyse, scale_map, synthetic
-from texture_scale.album import load_album
 from texture_scale.estimators import robust
-from texture_scale.model import stock_model
-from texture_scale.validation import neighbour_folds, rmse
+from texture_scale.estimators.model import stock_model
+from texture_scale.training.album import load_album
+from texture_scale.training.validation import neighbour_folds, rmse
 
 # Seeds that played no part in choosing any constant.
 _SEEDS = range(1000, 1020)

@@ -12,11 +12,11 @@ import numpy as np
 
 from benchmarks import untuned_families
 from texture_scale import analyse, estimate, scale_map
-from texture_scale.frame import resample
-from texture_scale.model import Model
-from texture_scale.picture import Grey
-from texture_scale.structure import feature_length
+from texture_scale.estimators.model import Model
+from texture_scale.image.frame import resample
+from texture_scale.lengths.feature import feature_length
 from texture_scale.synthetic import FAMILIES, photograph
+from texture_scale.types import Grey
 
 # No constant was chosen with these in view.
 LAST = ["slabs", "terraces", "islands"]

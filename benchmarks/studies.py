@@ -9,25 +9,26 @@ import time
 import click
 import numpy as np
 
-from texture_scale.album import ground_truth
 from texture_scale.study import fit_pairs, fit_windows, next_pairs, thurstone
 from texture_scale.study.simulation import adaptive_answers, judge, random_pairs, window_settings
-from texture_scale.study.thurstone import Indices, Model, Tally
+from texture_scale.study.thurstone import Observer, Tally
+from texture_scale.training.album import ground_truth
+from texture_scale.types import Indices
 
 THESIS_ANSWERS, THESIS_LAPSE = 13_950, 0.064
 _SHARES = np.arange(0.3, 0.601, 0.025)
 
 
-def brodatz_observer() -> Model:
+def brodatz_observer() -> Observer:
     jnd = ground_truth().jnd
-    return Model(jnd - jnd.mean(), THESIS_LAPSE)
+    return Observer(jnd - jnd.mean(), THESIS_LAPSE)
 
 
 def named(answers: Indices) -> list[tuple[str, str]]:
     return [(str(larger), str(smaller)) for larger, smaller in answers.tolist()]
 
 
-def error_jnd(truth: Model, answers: Indices) -> float:
+def error_jnd(truth: Observer, answers: Indices) -> float:
     """RMS error of the fitted scales, with only the zero point matched."""
     return float(np.std(thurstone.fit(Tally.of(len(truth.jnd), answers)).jnd - truth.jnd))
 

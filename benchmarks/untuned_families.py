@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from texture_scale.frame import resample
-from texture_scale.picture import Grey
+from texture_scale.image.frame import resample
 from texture_scale.synthetic import Family
+from texture_scale.types import Grey
 
 _FINE = 3  # Shapes are drawn this many times too large, then averaged down.
 

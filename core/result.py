@@ -7,8 +7,8 @@ from typing import Any, Self
 from PIL import Image
 
 from texture_scale.drawing.backdrop import backdrop, png_bytes
-from texture_scale.frame import FRAME_PX
-from texture_scale.picture import Grey
+from texture_scale.image.frame import FRAME_PX
+from texture_scale.types import Grey
 
 _THUMBNAIL_PX = FRAME_PX // 2
 

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.picture import Grey
+from texture_scale.types import Grey
 
 Size = int | tuple[int, int]
 Field = NDArray[Any]

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from texture_scale.bif import TOLERANCE
 from texture_scale.thv import GAMMAS, SIGMAS, WINDOWS
+from texture_scale.thv.bif import TOLERANCE
 
 
 def literal_labels(array, sigma, gamma):

@@ -72,4 +72,4 @@ def test_help_loads_no_numerical_library_and_the_service_no_research_code():
 
     assert not modules("import texture_scale_app.cli") & {"numpy", "pydantic", "PIL"}
     served = modules("from texture_scale_app.service.application import create_app; create_app()")
-    assert not served & {"texture_scale.comparison", "torch", "sklearn", "skimage", "numba"}
+    assert not served & {"texture_scale.training.thesis", "torch", "sklearn", "skimage", "numba"}

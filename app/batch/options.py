@@ -91,7 +91,7 @@ def batch_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def run_batch(command: str, **given: Any) -> None:
-    from texture_scale_app.jobs.worker import ONE_THREAD
+    from texture_scale_app.workers import ONE_THREAD
 
     options = Options(command, **given)
     if options.jobs and options.scheduler:

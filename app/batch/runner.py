@@ -12,7 +12,7 @@ from typing import IO
 import click
 
 from texture_scale.errors import TextureScaleError
-from texture_scale.model import choose_model
+from texture_scale.estimators.model import choose_model
 from texture_scale.tables import BOM
 from texture_scale_app.batch.claim import claim_outputs
 from texture_scale_app.batch.discovery import find_images

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import Any
 
 from texture_scale.errors import InvalidTable, TextureScaleError
-from texture_scale.picture import Region, parse_region
+from texture_scale.image.region import Region, parse_region
 from texture_scale.tables import Row, TableLike, read_rows
 from texture_scale.units import parse_pixel_size
 

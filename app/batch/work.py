@@ -9,13 +9,14 @@ from typing import Any
 import texture_scale as ts
 from texture_scale.drawing.backdrop import png_bytes
 from texture_scale.errors import InvalidModel, TextureScaleError
-from texture_scale.model import Model, choose_model
-from texture_scale.picture import Picture, RegionLike
+from texture_scale.estimators.model import Model, choose_model
+from texture_scale.image.picture import Picture
+from texture_scale.image.region import RegionLike
 from texture_scale.reading import Limits, OpenImage, Plane, open_image
 from texture_scale.reading.limits import DEFAULT_LIMITS
 from texture_scale.reading.planes import plane_index
 from texture_scale.result import Result
-from texture_scale_app.jobs.inline import jpeg_url
+from texture_scale_app.inline import jpeg_url
 
 Record = dict[str, Any]
 

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from texture_scale import extras
 from texture_scale.errors import TextureScaleError
-from texture_scale_app.jobs.worker import ONE_THREAD
+from texture_scale_app.workers import ONE_THREAD
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")

@@ -11,7 +11,7 @@ from texture_scale import extras
 from texture_scale.estimators import METHODS, find_method
 
 if TYPE_CHECKING:
-    from texture_scale.evaluation import Evaluation
+    from texture_scale.training.evaluation import Evaluation
 
 
 @click.command("evaluate")
@@ -39,9 +39,9 @@ def command(folder: Path, methods: tuple[str, ...], style: str, compare: Path | 
     """Measure each method's error on textures that it was not fitted on."""
     import numpy as np
 
-    from texture_scale.album import load_album
-    from texture_scale.evaluation import evaluate
-    from texture_scale.fitting import Fitter
+    from texture_scale.training.album import load_album
+    from texture_scale.training.evaluation import evaluate
+    from texture_scale.training.fitting import Fitter
 
     names = [find_method(name).name for name in dict.fromkeys(methods)]
     if compare:
@@ -56,14 +56,14 @@ def command(folder: Path, methods: tuple[str, ...], style: str, compare: Path | 
     else:
         click.echo(_table(results))
     if compare:
-        from texture_scale.comparison import write_comparison
+        from texture_scale.training.thesis import write_comparison
 
         ours = {name: np.array([*result.jnd.values()]) for name, result in results.items()}
         click.echo("\n" + write_comparison(album, ours, compare), err=style == "json")
 
 
 def _table(results: dict[str, "Evaluation"]) -> str:
-    from texture_scale.validation import with_interval
+    from texture_scale.training.validation import with_interval
     from texture_scale_app.terminal import aligned
 
     rows = [

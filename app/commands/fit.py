@@ -9,7 +9,7 @@ import click
 from texture_scale.estimators import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
-    from texture_scale.model import Model
+    from texture_scale.estimators.model import Model
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _Fitted = tuple["Model", dict[str, Any], str]
@@ -69,8 +69,8 @@ def command(
 
 
 def _fit_album(folder: Path, method: str) -> _Fitted:
-    from texture_scale.album import load_album
-    from texture_scale.fitting import Fitter
+    from texture_scale.training.album import load_album
+    from texture_scale.training.fitting import Fitter
 
     model = Fitter.prepare(method, load_album(folder)).fit()
     return model, {}, f"Fitted {method} on {model.fitted_on}. `evaluate` gives its error."
@@ -78,7 +78,7 @@ def _fit_album(folder: Path, method: str) -> _Fitted:
 
 def _calibrate(results: Path, images: Path, method: str) -> _Fitted:
     from texture_scale.calibration import calibrate, read_results
-    from texture_scale.validation import with_interval
+    from texture_scale.training.validation import with_interval
     from texture_scale_app.terminal import aligned
 
     done = calibrate(read_results(results, images), method)

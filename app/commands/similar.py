@@ -52,7 +52,7 @@ def command(
 
     FOLDER is searched with all that is below it. Without --page, every plane of a stack is ranked.
     """
-    from texture_scale_app.jobs.worker import ONE_THREAD
+    from texture_scale_app.workers import ONE_THREAD
 
     if contact_sheet and contact_sheet.suffix.lower() != ".png":
         raise click.UsageError("--contact-sheet writes a PNG. End its name with .png.")

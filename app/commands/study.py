@@ -61,7 +61,7 @@ def create(folder: Path, design: "Design", **options: Any) -> None:
     The images are copied into the database as 640×640 grey frames. A running service offers
     the study at once.
     """
-    from texture_scale.model import choose_model
+    from texture_scale.estimators.model import choose_model
     from texture_scale_app.settings import read_settings
     from texture_scale_app.storage import studies
     from texture_scale_app.storage.database import Database

@@ -8,7 +8,7 @@ import numpy as np
 from texture_scale.errors import TextureScaleError
 from texture_scale.matching import measures
 from texture_scale.matching.descriptors import find_descriptor
-from texture_scale.matching.judgements import read_matrix, read_pairs
+from texture_scale.matching.judgements import read_matrix, read_pairs_of_pairs
 from texture_scale.matching.pair import concerning
 from texture_scale.matching.search import similarity_matrix
 from texture_scale_app.matching.folder import Source, describe_all
@@ -30,7 +30,7 @@ def agreement(
     with concerning("--matrix"):
         rated, human = read_matrix(matrix, names, distances) if matrix else ([], np.empty(0))
     with concerning("--pairs"):
-        trials = read_pairs(pairs, names) if pairs else np.empty((0, 4), np.int64)
+        trials = read_pairs_of_pairs(pairs, names) if pairs else np.empty((0, 4), np.int64)
     judged = sorted({*rated, *trials.ravel().tolist()})
     descriptions = []
     answers = describe_all([sources[names[index]] for index in judged], descriptor, jobs)

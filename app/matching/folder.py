@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from texture_scale.errors import TextureScaleError
+from texture_scale.image.region import parse_region
 from texture_scale.matching.descriptors import find_descriptor
 from texture_scale.matching.framing import Extent
 from texture_scale.matching.search import Description, describe
-from texture_scale.picture import parse_region
 from texture_scale.reading import list_planes
 from texture_scale.units import parse_pixel_size
 from texture_scale_app.batch.discovery import find_images

@@ -7,7 +7,7 @@ from fastapi import Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, create_model
 
-from texture_scale.estimation import Estimate
+from texture_scale.estimation.window import Estimate
 from texture_scale.mapping.result import ScaleMap
 from texture_scale.reading import Plane
 from texture_scale.structure.result import Structure

@@ -10,11 +10,11 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from texture_scale_app import routes
-from texture_scale_app.jobs.calculator import model_for, self_test
+from texture_scale_app.service import routes
 from texture_scale_app.service.admission import Admission
 from texture_scale_app.service.errors import RESPONSES, handle_errors
 from texture_scale_app.service.headers import SafeHeaders
+from texture_scale_app.service.jobs.calculator import model_for, self_test
 from texture_scale_app.service.observation import Metrics, Observation
 from texture_scale_app.service.pool import Pool
 from texture_scale_app.settings import Settings, read_settings

@@ -7,7 +7,7 @@ from typing import Annotated, ParamSpec, TypeVar
 
 from fastapi import Depends, Request
 
-from texture_scale.model import Model
+from texture_scale.estimators.model import Model
 from texture_scale_app.service.observation import Metrics
 from texture_scale_app.service.pool import Pool
 from texture_scale_app.settings import Settings

@@ -10,7 +10,7 @@ from starlette.formparsers import MultiPartParser
 
 from texture_scale.estimators import DEFAULT_METHOD, METHODS
 from texture_scale.reading import Limits
-from texture_scale_app.jobs.upload import Upload
+from texture_scale_app.service.jobs.upload import Upload
 from texture_scale_app.settings import Settings
 
 # Starlette moves uploads over 1 MB to a temporary file. Zero keeps them all in memory.

@@ -14,7 +14,7 @@ import anyio
 from anyio import to_process
 from starlette.types import Receive
 
-from texture_scale_app.jobs import worker
+from texture_scale_app import workers
 from texture_scale_app.service.errors import Refusal, overloaded
 from texture_scale_app.settings import Settings
 
@@ -41,7 +41,7 @@ class Pool:
     async def running(self) -> AsyncIterator[None]:
         """Start the workers. They end with the event loop."""
         # Workers start with `python -m`, which would import from whatever folder this is.
-        os.environ.update(worker.ONE_THREAD, PYTHONSAFEPATH="1")
+        os.environ.update(workers.ONE_THREAD, PYTHONSAFEPATH="1")
         await self._test_workers()
         self.healthy = True
         watch = asyncio.create_task(self._watch())
@@ -77,7 +77,7 @@ class Pool:
         try:
             with anyio.fail_after(timeout_s):
                 return await to_process.run_sync(
-                    worker.run, job, timeout_s, cancellable=True, limiter=self._processes
+                    workers.run, job, timeout_s, cancellable=True, limiter=self._processes
                 )
         except TimeoutError:
             code, cause = "worker_timeout", f"took more than {timeout_s:g} s"

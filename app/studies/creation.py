@@ -7,9 +7,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from texture_scale.errors import StudyError, TextureScaleError
-from texture_scale.estimation import estimate
-from texture_scale.frame import FRAME_PX
-from texture_scale.model import Model
+from texture_scale.estimation.window import estimate
+from texture_scale.estimators.model import Model
+from texture_scale.image.frame import FRAME_PX
 from texture_scale.reading import load
 from texture_scale.study.schedule import FACTORS
 from texture_scale.study.stimuli import frame_png

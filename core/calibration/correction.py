@@ -6,12 +6,13 @@ import numpy as np
 
 from texture_scale.calibration.results import RatedImage, StudyResults
 from texture_scale.errors import StudyError, TextureScaleError
-from texture_scale.estimation import analysed_square, features_for
-from texture_scale.estimators.head import Floats, Head, Indices
-from texture_scale.fitting import conformal_margin
-from texture_scale.model import Model, choose_model
+from texture_scale.estimation.window import analysed_square, features_for
+from texture_scale.estimators.head import Head
+from texture_scale.estimators.model import Model, choose_model
 from texture_scale.reading import load
-from texture_scale.validation import neighbour_folds, out_of_fold, rmse, rmse_interval
+from texture_scale.training.fitting import conformal_margin
+from texture_scale.training.validation import neighbour_folds, out_of_fold, rmse, rmse_interval
+from texture_scale.types import Floats, Indices
 
 FEWEST_IMAGES = 3
 _FOLDS = 30

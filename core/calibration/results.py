@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from texture_scale.errors import InvalidTable
-from texture_scale.frame import FRAME_PX, jnd_of_window
+from texture_scale.image.frame import FRAME_PX, jnd_of_window
 from texture_scale.tables import Row, TableLike, read_rows
 
 _DESIGNS = ("window", "pairs")

@@ -1,1 +1,1 @@
-"""Pictures of results."""
+"""What pictures of results share. Each result draws itself, in its own folder."""

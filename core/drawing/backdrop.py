@@ -7,8 +7,8 @@ import imagecodecs
 import numpy as np
 from PIL import Image
 
-from texture_scale.frame import resample
-from texture_scale.picture import Grey
+from texture_scale.image.frame import resample
+from texture_scale.types import Grey
 
 
 def backdrop(grey: Grey, long_side: int) -> Image.Image:

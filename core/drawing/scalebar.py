@@ -7,6 +7,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from texture_scale.units import format_length
 
+# The window has this colour in every picture.
+RED = (255, 0, 0)
+
 
 @cache
 def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:

@@ -11,9 +11,9 @@ from texture_scale import extras
 from texture_scale.errors import UnknownMethod
 
 if TYPE_CHECKING:
-    from texture_scale.album import Album
-    from texture_scale.estimators.head import Floats, Training
-    from texture_scale.picture import Grey
+    from texture_scale.estimators.head import Training
+    from texture_scale.training.album import Album
+    from texture_scale.types import Floats, Grey
 
 
 class Estimator(Protocol):

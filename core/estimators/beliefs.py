@@ -6,10 +6,9 @@ import numpy as np
 from PIL import Image
 
 from texture_scale.estimators import degradations
-from texture_scale.estimators.head import Floats
 from texture_scale.estimators.process import Steps
-from texture_scale.picture import Grey
 from texture_scale.synthetic import FAMILIES
+from texture_scale.types import Floats, Grey
 
 _STEADINESS_WEIGHT = 65.0
 _GROWTH_WEIGHT = 50.0

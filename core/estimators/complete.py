@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from texture_scale.album import Album
-from texture_scale.estimators.head import Floats, Training
+from texture_scale.estimators.head import Training
 from texture_scale.estimators.ridge import fit_ridge, winsorised
-from texture_scale.frame import FRAME_PX
-from texture_scale.picture import Grey
+from texture_scale.image.frame import FRAME_PX
 from texture_scale.thv import thv_curves
+from texture_scale.training.album import Album
+from texture_scale.types import Floats, Grey
 
 SIDE = FRAME_PX
 FEATURE_COUNT = 725

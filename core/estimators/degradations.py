@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from texture_scale.picture import Grey
+from texture_scale.types import Grey
 
 
 def noisy(grey: Grey, rng: np.random.Generator) -> Grey:

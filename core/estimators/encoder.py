@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from texture_scale.errors import MissingExtra
-from texture_scale.estimators.head import Floats
-from texture_scale.picture import Grey
+from texture_scale.types import Floats, Grey
 
 HUB_NAME = "facebook/dinov2-small"
 SETTING = "TEXTURE_SCALE_NEURAL_ENCODER"

@@ -4,10 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from texture_scale.types import Floats, Indices
 
 
 def likeness(points: Floats, centres: Floats) -> Floats:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from texture_scale.album import Album
 from texture_scale.estimators import robust
 from texture_scale.estimators.encoder import BLOCKS, WIDTH, token_statistics
-from texture_scale.estimators.head import Floats, Head, Indices, Training
+from texture_scale.estimators.head import Head, Training
 from texture_scale.estimators.process import fit_process
-from texture_scale.estimators.pyramid import standardised
-from texture_scale.frame import resample
-from texture_scale.picture import Grey
+from texture_scale.image.frame import resample
+from texture_scale.image.lighting import standardised
+from texture_scale.training.album import Album
+from texture_scale.types import Floats, Grey, Indices
 
 _VIEW_PX = 154  # Eleven patches of 14.
 _TOKEN_FEATURES = 2 * len(BLOCKS) * 2 * WIDTH

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from texture_scale.estimators.head import Floats, Head
+from texture_scale.estimators.head import Head
+from texture_scale.types import Floats
 
 # Per feature, so that one grid suits one feature or thousands.
 _PENALTIES = np.logspace(-3, 1.5, 19)

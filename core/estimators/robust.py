@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from texture_scale.album import Album
 from texture_scale.estimators import beliefs
-from texture_scale.estimators.head import Floats, Head, Indices, Training
+from texture_scale.estimators.head import Head, Training
 from texture_scale.estimators.process import fit_process
 from texture_scale.estimators.pyramid import SIDES
 from texture_scale.estimators.shape import measure_shape
-from texture_scale.frame import resample
-from texture_scale.picture import Grey
+from texture_scale.image.frame import resample
+from texture_scale.training.album import Album
+from texture_scale.types import Floats, Grey, Indices
 
 _TYPICAL_LEVELS = 6
 _LEVEL_OF = np.repeat(range(len(SIDES)), 38)

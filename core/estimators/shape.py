@@ -10,10 +10,10 @@ from functools import cache
 
 import numpy as np
 
-from texture_scale.estimators.head import Floats
-from texture_scale.estimators.pyramid import Level, pyramid, standardised
-from texture_scale.frame import resample
-from texture_scale.picture import Grey
+from texture_scale.estimators.pyramid import Derivatives, pyramid
+from texture_scale.image.frame import resample
+from texture_scale.image.lighting import standardised
+from texture_scale.types import Floats, Grey
 
 # Standard deviations of the Gaussian windows, in a level's own pixels.
 _WINDOWS = np.array([1.5, 3, 6])
@@ -61,7 +61,7 @@ def _mean_product(a: Grey, b: Grey) -> float:
     return float(np.vdot(a, b)) / a.size
 
 
-def _describe(level: Level) -> tuple[list[float], list[float], Grey]:
+def _describe(level: Derivatives) -> tuple[list[float], list[float], Grey]:
     """One level's statistics, three measures of its energy, and its map of amplitude."""
     energy = level.energy()
     edges, lines = float(level.edge.mean()), float(level.line.mean())

@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.mapping.cells import Cells, Mask
+from texture_scale.mapping.cells import Cells
+from texture_scale.types import Mask
 
 # What white noise of unit variance leaves in a Laplacian pyramid's first band, and in the rest.
 _WHITE_FINE, _WHITE_COARSE = 0.89, 0.066

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from texture_scale.mapping.cells import Mask, pooled
+from texture_scale.mapping.cells import pooled
 from texture_scale.mapping.patches import LIKENESS_FLOOR, Patch
-from texture_scale.picture import Grey
+from texture_scale.types import Grey, Mask
 
 _SMOOTHING_CELLS = 1.5
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from texture_scale.frame import resample
-from texture_scale.picture import Grey
-from texture_scale.structure.spectrum import pixel_noise
-from texture_scale.structure.views import flattened, grey_levels, reduced
-
-Mask = NDArray[np.bool_]
+from texture_scale.image.frame import resample
+from texture_scale.image.lighting import flattened
+from texture_scale.image.tones import grey_levels
+from texture_scale.image.views import reduced
+from texture_scale.lengths.spectrum import pixel_noise
+from texture_scale.types import Grey, Mask
 
 CELLS_ACROSS = 80
 _FINEST_SIDE_PX = 2000

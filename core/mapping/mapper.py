@@ -4,19 +4,20 @@ import math
 
 import numpy as np
 
-from texture_scale.cautions import NEARLY_BLANK, image_cautions
 from texture_scale.errors import BlankImage, ImageTooLarge
-from texture_scale.frame import FRAME_PX, window_px_640
+from texture_scale.estimation.cautions import NEARLY_BLANK, image_cautions
+from texture_scale.estimators.model import ModelLike, choose_model
+from texture_scale.image.frame import FRAME_PX, window_px_640
+from texture_scale.image.region import RegionLike
+from texture_scale.image.views import tiles
 from texture_scale.mapping.background import find_background, interior, is_sparse, specimen
 from texture_scale.mapping.blending import blend
 from texture_scale.mapping.cells import local_looks, measure_cells
 from texture_scale.mapping.patches import SIDES, Patch, judge_patches, place_patches, starts
 from texture_scale.mapping.result import ScaleMap
-from texture_scale.model import ModelLike, choose_model
-from texture_scale.picture import Grey, RegionLike
 from texture_scale.reading import ImageLike, load
 from texture_scale.result import Caution
-from texture_scale.structure.views import tiles
+from texture_scale.types import Grey
 
 MAX_ASPECT = 100
 # A narrower colour bar would paint the scatter within one texture as if it were regions.

@@ -7,12 +7,13 @@ from itertools import pairwise, product
 import cv2
 import numpy as np
 
-from texture_scale.estimation import predict_jnd
-from texture_scale.frame import resample
-from texture_scale.mapping.cells import CELLS_ACROSS, Mask
-from texture_scale.model import Model
-from texture_scale.picture import Grey
-from texture_scale.structure.views import flattened, grey_levels
+from texture_scale.estimation.window import predict_jnd
+from texture_scale.estimators.model import Model
+from texture_scale.image.frame import resample
+from texture_scale.image.lighting import flattened
+from texture_scale.image.tones import grey_levels
+from texture_scale.mapping.cells import CELLS_ACROSS
+from texture_scale.types import Grey, Mask
 
 # Sides in cells: a quarter, a half and the whole of the view. Small patches keep regions apart,
 # and large ones hold enough of a coarse texture to judge it.

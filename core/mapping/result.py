@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from texture_scale.drawing.heatmap import draw_map
 from texture_scale.errors import InvalidRegion
-from texture_scale.frame import LOG2_PX_PER_JND
-from texture_scale.picture import Grey, Region
+from texture_scale.image.frame import LOG2_PX_PER_JND
+from texture_scale.image.region import Region
+from texture_scale.mapping.drawing import draw_map
 from texture_scale.result import Caution, Result
+from texture_scale.types import Grey
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.bif import CLASS_NAMES, bif_labels
-from texture_scale.picture import Grey
+from texture_scale.thv.bif import CLASS_NAMES, bif_labels
+from texture_scale.types import Grey
 
 _CLASSES = len(CLASS_NAMES) - 1
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.kernels.simd import compiled
-from texture_scale.matching.edges import Mask
-
-Indices = NDArray[np.int64]
+from texture_scale.thv.kernels.simd import compiled
+from texture_scale.types import Indices, Mask
 
 
 @dataclass(frozen=True, eq=False)

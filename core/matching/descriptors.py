@@ -13,7 +13,7 @@ from texture_scale.errors import TextureScaleError
 from texture_scale.matching import histograms
 from texture_scale.matching.columns import bif_columns
 from texture_scale.matching.histograms import Histogram
-from texture_scale.picture import Grey
+from texture_scale.types import Grey
 
 DEFAULT_DESCRIPTOR = "fusion"
 

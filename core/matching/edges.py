@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texture_scale.errors import NoContours
-from texture_scale.picture import Grey
-
-Mask = NDArray[np.bool_]
+from texture_scale.types import Grey, Mask
 
 _SMOOTHING_PX = 2**0.5
 _STRONG_QUANTILE = 0.7
@@ -29,7 +27,7 @@ def standardise(grey: Grey) -> Grey:
     return np.asarray(centred / (centred.std() or 1), np.float32)
 
 
-def pyramid(grey: Grey, levels: int) -> Iterator[Grey]:
+def halvings(grey: Grey, levels: int) -> Iterator[Grey]:
     """Gaussian pyramid levels from the finest, each standardised on its own."""
     for _ in range(levels):
         grey = standardise(grey)

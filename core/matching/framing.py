@@ -8,8 +8,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from texture_scale.frame import resample
-from texture_scale.picture import MIN_SIDE, Grey
+from texture_scale.image.frame import resample
+from texture_scale.image.picture import MIN_SIDE
+from texture_scale.types import Grey
 
 Basis = Literal["pixels", "view", "physical"]
 

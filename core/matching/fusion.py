@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from texture_scale.matching.columns import bif_columns
 from texture_scale.matching.edges import standardise
 from texture_scale.matching.patterns import TURNS, ternary_patterns
-from texture_scale.picture import Grey
+from texture_scale.types import Grey
 
 _COLUMN_SIGMAS = ((1, 2, 4), (1, 1.4, 2, 2.8))
 # Smoothing in pixels, radius in pixels, and threshold over the mean difference.

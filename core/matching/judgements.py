@@ -10,8 +10,9 @@ import numpy as np
 
 from texture_scale.errors import InvalidTable
 from texture_scale.matching.layout import EMPTY_CELLS, Label, Record, counts_up, matrix_layout
-from texture_scale.matching.measures import Indices, Matrix
+from texture_scale.matching.measures import Matrix
 from texture_scale.tables import Row, TableLike, read_grid, read_rows
+from texture_scale.types import Indices
 
 PAIR_COLUMNS = ("alike_a", "alike_b", "unlike_a", "unlike_b")
 
@@ -59,7 +60,7 @@ class _Names:
         return re.sub(r"^0*(\d+)(\.0+)?$", r"\1", name)
 
 
-def read_pairs(table: TableLike, images: Sequence[str]) -> Indices:
+def read_pairs_of_pairs(table: TableLike, images: Sequence[str]) -> Indices:
     """(trials, 4) indices into `images`, which are POSIX paths, in the order of `PAIR_COLUMNS`."""
     names = _Names(images)
     rows = read_rows(table, PAIR_COLUMNS)

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import kendalltau
 
+from texture_scale.types import Indices
+
 Matrix = NDArray[np.float64]
-Indices = NDArray[np.int64]
 
 
 def nearest(similarities: Matrix, count: int) -> Indices:

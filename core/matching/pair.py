@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from texture_scale.errors import TextureScaleError
+from texture_scale.image.picture import Picture
+from texture_scale.image.region import RegionLike
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, find_descriptor
 from texture_scale.matching.search import Match, compare, describe, extent_of
-from texture_scale.picture import Picture, RegionLike
 from texture_scale.reading import ImageLike, load
 
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.kernels.simd import compiled
-from texture_scale.picture import Grey
+from texture_scale.thv.kernels.simd import compiled
+from texture_scale.types import Grey
 
 _POINTS = 8
 _CODES = np.arange(2**_POINTS)

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.kernels.simd import compiled
 from texture_scale.matching import histograms
-from texture_scale.matching.contours import Contours, Indices, Segments, segment, trace
-from texture_scale.matching.edges import pyramid, skeleton
+from texture_scale.matching.contours import Contours, Segments, segment, trace
+from texture_scale.matching.edges import halvings, skeleton
 from texture_scale.matching.histograms import Histogram
-from texture_scale.picture import Grey
+from texture_scale.thv.kernels.simd import compiled
+from texture_scale.types import Grey, Indices
 
 DISTANCE_BINS = 64
 # Pairs grow as the square, so one huge spiral would take minutes without a limit.
@@ -47,7 +47,7 @@ def chain_codes(grey: Grey, levels: int = 5) -> Histogram:
 def _over_levels(of_level: Callable[[Contours], Histogram], grey: Grey, levels: int) -> Histogram:
     # Weighted by area, as raw counts would be. With equal weights, the few segments of the
     # smallest levels drown the rest in sampling noise.
-    parts = [of_level(trace(skeleton(level))) for level in pyramid(grey, levels)]
+    parts = [of_level(trace(skeleton(level))) for level in halvings(grey, levels)]
     return histograms.join(parts, [4.0**-level for level in range(levels)])
 
 

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texture_scale.errors import NoContours, TextureScaleError
+from texture_scale.image.picture import Picture
+from texture_scale.image.region import Region, RegionLike
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, find_descriptor
 from texture_scale.matching.edges import require_contours
 from texture_scale.matching.framing import Basis, Extent, Framing
 from texture_scale.matching.meaning import Verdict, meaning_of
-from texture_scale.picture import Picture, Region, RegionLike
 from texture_scale.reading import ImageLike, load
 from texture_scale.result import Caution
 

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from texture_scale.drawing.backdrop import backdrop
 from texture_scale.errors import TextureScaleError
-from texture_scale.matching.edges import Mask, require_contours, skeleton, standardise
-from texture_scale.picture import Grey, RegionLike
+from texture_scale.image.region import RegionLike
+from texture_scale.matching.edges import require_contours, skeleton, standardise
 from texture_scale.reading import ImageLike, load
+from texture_scale.types import Grey, Mask
 
 _GREEN = (0, 255, 0)
 

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from texture_scale.errors import UnreadableImage, UnsupportedFormat
-from texture_scale.frame import resample
-from texture_scale.heap import keep_freed_memory
-from texture_scale.picture import Picture
+from texture_scale.image.frame import resample
+from texture_scale.image.picture import Picture
 from texture_scale.reading.arrays import open_array
 from texture_scale.reading.cutout import solid_square
 from texture_scale.reading.formats import identify
@@ -25,7 +24,8 @@ from texture_scale.reading.guard import decoding
 from texture_scale.reading.limits import DEFAULT_LIMITS, Limits
 from texture_scale.reading.pillow import open_pillow, untouched_file
 from texture_scale.reading.planes import Plane, numbered_planes, plane_index
-from texture_scale.reading.raster import Raster, Samples, Stack
+from texture_scale.reading.raster import Raster, Stack
+from texture_scale.types import Samples
 from texture_scale.units import parse_pixel_size
 
 __all__ = ["ImageLike", "Limits", "OpenImage", "Plane", "list_planes", "load", "open_image"]
@@ -36,8 +36,6 @@ ImageLike = _Undecoded | Picture
 # For each EXIF orientation, OpenCV's code for the flip that follows any transposition.
 _FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
 _TRANSPOSED = (5, 6, 7, 8)
-
-keep_freed_memory()  # Every measurement starts in this module.
 
 
 def load(

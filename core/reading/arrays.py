@@ -7,7 +7,8 @@ import numpy as np
 from texture_scale.errors import UnsupportedFormat
 from texture_scale.reading.limits import Limits
 from texture_scale.reading.planes import plane_grid
-from texture_scale.reading.raster import Raster, Samples, Stack
+from texture_scale.reading.raster import Raster, Stack
+from texture_scale.types import Samples
 
 _MOST_CHANNELS = 64
 

@@ -5,8 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from texture_scale.picture import Picture, Region
-from texture_scale.reading.raster import Samples
+from texture_scale.image.picture import Picture
+from texture_scale.image.region import Region
+from texture_scale.types import Samples
 
 # Less than this of the central square does not move an estimate.
 _NEGLIGIBLE = 0.02

@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 
 from texture_scale.errors import BlankImage
-from texture_scale.picture import Grey
-from texture_scale.reading.raster import Samples
 from texture_scale.reading.repair import fill_gaps, mend_hot_pixels
+from texture_scale.types import Grey, Samples
 
 # Rec. 601, the luma that a JPEG stores, so that every format agrees with it.
 _LUMA = np.array([0.299, 0.587, 0.114])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from texture_scale.errors import ImageTooLarge, ImageTooSmall
-from texture_scale.picture import MIN_SIDE
+from texture_scale.image.picture import MIN_SIDE
 
 MAX_PIXELS = 160_000_000
 MAX_PLANES = 50_000

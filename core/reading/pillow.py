@@ -13,7 +13,8 @@ from PIL import ExifTags, Image
 
 from texture_scale.reading.limits import Limits
 from texture_scale.reading.planes import numbered_planes
-from texture_scale.reading.raster import Raster, Samples, Stack
+from texture_scale.reading.raster import Raster, Stack
+from texture_scale.types import Samples
 
 _PLAIN_MODES = ("1", "L", "LA", "I", "F", "RGB", "RGBA")
 

@@ -2,27 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
-
-from numpy.typing import NDArray
 
 from texture_scale.reading.limits import Limits
 from texture_scale.reading.planes import Plane
-
-Samples = NDArray[Any]
+from texture_scale.types import Samples
 
 
 @dataclass(frozen=True)
-class Calibration:
+class PixelShape:
     """A pixel's width, where the file states it, and its height over its width."""
 
     width_um: float | None = None
     source: str | None = None
     aspect: float = 1.0
 
-    def transposed(self) -> "Calibration":
+    def transposed(self) -> "PixelShape":
         width_um = self.width_um and self.width_um * self.aspect
-        return Calibration(width_um, self.source, 1 / self.aspect)
+        return PixelShape(width_um, self.source, 1 / self.aspect)
 
 
 @dataclass(frozen=True)
@@ -35,7 +31,7 @@ class Raster:
 
     samples: Samples
     orientation: int = 1
-    calibration: Calibration = Calibration()
+    calibration: PixelShape = PixelShape()
 
 
 @dataclass(frozen=True)

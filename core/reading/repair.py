@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texture_scale.errors import BlankImage
-from texture_scale.reading.raster import Samples
+from texture_scale.types import Samples
 
 # Faults are rare. Anything that covers more of the image than this is part of the picture.
 _RARE = 0.0025

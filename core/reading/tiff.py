@@ -6,14 +6,15 @@ from typing import IO
 from tifffile import PHOTOMETRIC, TiffFile, TiffPage, TiffPageSeries
 
 from texture_scale.errors import UnreadableImage, UnsupportedFormat
-from texture_scale.picture import MIN_SIDE
+from texture_scale.image.picture import MIN_SIDE
 from texture_scale.reading.formats import CAMERA_RAW
 from texture_scale.reading.guard import complaints
 from texture_scale.reading.limits import Limits, check_plane_count
 from texture_scale.reading.planes import Plane, plane_grid
-from texture_scale.reading.raster import Raster, Samples, Stack
+from texture_scale.reading.raster import Raster, Stack
 from texture_scale.reading.tiff_metadata import describe, ome_images
 from texture_scale.reading.tiff_samples import channel_count, check_page, interpret
+from texture_scale.types import Samples
 
 # tifffile logs these and carries on, so that a stack would pass for its first plane.
 _LOST_PLANES = ("invalid page offset", "corrupted file", "corrupted tag list")

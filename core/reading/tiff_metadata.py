@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from tifffile import TiffFile, TiffPage
 
-from texture_scale.reading.raster import Calibration
+from texture_scale.reading.raster import PixelShape
 from texture_scale.units import is_plausible, unit_um
 
 # Software writes 72 or 96 dpi when it knows nothing, and converters carry that into micrometres.
@@ -17,13 +17,13 @@ _LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
-class Description:
-    calibration: Calibration
+class TiffMetadata:
+    calibration: PixelShape
     channels: tuple[str, ...] = ()
     plane_count: int = 0
 
 
-def ome_images(tiff: TiffFile) -> list[Description]:
+def ome_images(tiff: TiffFile) -> list[TiffMetadata]:
     """The images that the OME-XML places in this file. Broken XML describes none."""
     with suppress(ElementTree.ParseError):
         root = ElementTree.fromstring(tiff.ome_metadata or "")
@@ -32,7 +32,7 @@ def ome_images(tiff: TiffFile) -> list[Description]:
     return []
 
 
-def describe(tiff: TiffFile, ome: list[Description], index: int) -> Description:
+def describe(tiff: TiffFile, ome: list[TiffMetadata], index: int) -> TiffMetadata:
     """What the metadata says of the file's series at `index`."""
     series = tiff.series[index]
     if series.kind == "ome" and len(ome) == len(tiff.series):
@@ -42,7 +42,7 @@ def describe(tiff: TiffFile, ome: list[Description], index: int) -> Description:
         names = ome[0].channels
         count = series.shape[series.axes.index("C")] if "C" in series.axes else 1
         fits = len(ome) == 1 and len(names) == count
-        return Description(ome[0].calibration, names if fits else ())
+        return TiffMetadata(ome[0].calibration, names if fits else ())
     width, height = (_pixel_side(series.keyframe, f"{axis}Resolution") for axis in "XY")
     imagej = tiff.imagej_metadata or {}
     unit = imagej.get("unit")
@@ -50,11 +50,11 @@ def describe(tiff: TiffFile, ome: list[Description], index: int) -> Description:
     calibration = _calibration(width_um, height_um, "imagej")
     if calibration.width_um is None:
         # A bare resolution is as often a printing hint as a measurement, but its shape holds.
-        calibration = Calibration(aspect=_aspect(width, height))
-    return Description(calibration, _imagej_channels(imagej.get("Labels"), imagej.get("channels")))
+        calibration = PixelShape(aspect=_aspect(width, height))
+    return TiffMetadata(calibration, _imagej_channels(imagej.get("Labels"), imagej.get("channels")))
 
 
-def _ome_image(pixels: ElementTree.Element, uuid: str | None) -> Description | None:
+def _ome_image(pixels: ElementTree.Element, uuid: str | None) -> TiffMetadata | None:
     blocks = pixels.findall("{*}TiffData")
     here = [block for block in blocks if block.findtext("{*}UUID", uuid) == uuid or not uuid]
     if blocks and not here:
@@ -75,7 +75,7 @@ def _ome_image(pixels: ElementTree.Element, uuid: str | None) -> Description | N
     counts = [math.prod(int(pixels.get(f"Size{axis}", 1)) for axis in "CZT")]
     for block in blocks:
         counts += [int(block.get(name, 0)) for name in ("PlaneCount", "NumPlanes")]
-    return Description(_calibration(width_um, height_um, "ome"), _distinct(channels), max(counts))
+    return TiffMetadata(_calibration(width_um, height_um, "ome"), _distinct(channels), max(counts))
 
 
 def _imagej_channels(labels: object, count: object) -> tuple[str, ...]:
@@ -95,12 +95,12 @@ def _distinct(names: list[str]) -> tuple[str, ...]:
     return tuple(f"{i} {name}".strip() if clash else name for i, name in enumerate(names, 1))
 
 
-def _calibration(width_um: float, height_um: float, source: str) -> Calibration:
+def _calibration(width_um: float, height_um: float, source: str) -> PixelShape:
     if not is_plausible(width_um) or any(
         math.isclose(width_um, screen, rel_tol=1e-3) for screen in _SCREEN_PIXELS_UM
     ):
-        return Calibration()
-    return Calibration(float(f"{width_um:.9g}"), source, _aspect(width_um, height_um))
+        return PixelShape()
+    return PixelShape(float(f"{width_um:.9g}"), source, _aspect(width_um, height_um))
 
 
 def _aspect(width: float, height: float) -> float:

@@ -2,14 +2,15 @@
 
 import math
 
-from texture_scale.estimation import estimate
-from texture_scale.picture import Picture, RegionLike
+from texture_scale.estimation.window import estimate
+from texture_scale.image.picture import Picture
+from texture_scale.image.region import RegionLike
+from texture_scale.lengths.feature import dominant_length, find_levels
+from texture_scale.lengths.spectrum import scale_spectrum, sharpened
 from texture_scale.reading import ImageLike, load
 from texture_scale.structure.direction import find_direction
-from texture_scale.structure.length import dominant_length, find_levels
 from texture_scale.structure.repeat import find_repeat
 from texture_scale.structure.result import Level, Pair, Spectrum, Structure
-from texture_scale.structure.spectrum import scale_spectrum, sharpened
 
 # Stripes have no end, but a window that is drawn or cut needs one.
 _LONGEST_WINDOW_RATIO = 4.0

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.fft
 from numpy.typing import NDArray
 
-from texture_scale.picture import Grey
+from texture_scale.types import Grey
 
 # Shifts are complex numbers, right + i·down, in pixels.
 Shifts = NDArray[np.complex128]

@@ -7,8 +7,10 @@ import cv2
 import numpy as np
 import scipy.fft
 
-from texture_scale.picture import Grey
-from texture_scale.structure.views import BUDGET_PX, flattened, grey_levels, reduced, tiles
+from texture_scale.image.lighting import flattened
+from texture_scale.image.tones import grey_levels
+from texture_scale.image.views import BUDGET_PX, reduced, tiles
+from texture_scale.types import Grey
 
 MAX_ELONGATION = 20.0
 _MAX_FILTER_ELONGATION = 6.0

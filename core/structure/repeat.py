@@ -6,9 +6,11 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from texture_scale.picture import Grey
+from texture_scale.image.lighting import flattened
+from texture_scale.image.tones import grey_levels
+from texture_scale.image.views import reduced, reduction
 from texture_scale.structure.correlation import Correlation, Shifts
-from texture_scale.structure.views import flattened, grey_levels, reduced, reduction
+from texture_scale.types import Grey
 
 _WEAKEST_MATCH = 0.25
 _SHALLOWEST_DIP = 0.12

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from texture_scale.drawing.structure import draw_structure
-from texture_scale.picture import Region
+from texture_scale.image.region import Region
 from texture_scale.result import Caution, Result
+from texture_scale.structure.drawing import draw_structure
 
 Pair = tuple[float, float]
 

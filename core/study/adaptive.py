@@ -5,7 +5,8 @@ from numpy.typing import ArrayLike
 from scipy.linalg import inv
 
 from texture_scale.study import thurstone
-from texture_scale.study.thurstone import Floats, Indices, Model, Tally
+from texture_scale.study.thurstone import Observer, Tally
+from texture_scale.types import Floats, Indices
 
 # Pairs are planned for one participant this many at a time.
 BLOCK = 10
@@ -85,7 +86,7 @@ def _of_difference(matrix: Floats, first: Indices, second: Indices) -> Floats:
     return np.asarray(diagonal[first] + diagonal[second] - 2 * matrix[first, second])
 
 
-def _information(model: Model, first: Indices, second: Indices, variance: Floats) -> Floats:
+def _information(model: Observer, first: Indices, second: Indices, variance: Floats) -> Floats:
     """What one answer is expected to tell about each pair's difference, in 1/jnd²."""
     differences = model.jnd[first] - model.jnd[second] + _NODES * np.sqrt(variance)
     chance, by_jnd, _ = thurstone.sensitivity(differences, model.lapse)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from texture_scale.types import Floats
 
 # How far offsets (log2 px) and gains are expected to stray. They matter only for an observer
 # with a handful of answers, whose line would otherwise be anything at all.

@@ -14,7 +14,8 @@ from texture_scale.errors import StudyError
 from texture_scale.result import Caution
 from texture_scale.study import thurstone
 from texture_scale.study.names import some_of
-from texture_scale.study.thurstone import Floats, Model, Tally
+from texture_scale.study.thurstone import Observer, Tally
+from texture_scale.types import Floats
 
 MAX_IMAGES = 2000
 
@@ -121,7 +122,7 @@ def _check_connected(names: Sequence[str], tally: Tally) -> None:
         )
 
 
-def _bootstrap(tally: Tally, model: Model, count: int, rng: np.random.Generator) -> Floats:
+def _bootstrap(tally: Tally, model: Observer, count: int, rng: np.random.Generator) -> Floats:
     """Deviations of the centred scales, then of the lapse rate, over resampled answers."""
     counts = np.stack([tally.wins, tally.total - tally.wins])
     fits = []
@@ -139,7 +140,7 @@ def _bootstrap(tally: Tally, model: Model, count: int, rng: np.random.Generator)
 
 
 def _deviance_check(
-    tally: Tally, model: Model, count: int, rng: np.random.Generator
+    tally: Tally, model: Observer, count: int, rng: np.random.Generator
 ) -> DevianceCheck:
     chance = model.chance(tally.first, tally.second)
     simulated = []

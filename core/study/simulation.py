@@ -5,13 +5,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from texture_scale.frame import window_px_640
+from texture_scale.image.frame import window_px_640
 from texture_scale.study.adaptive import BLOCK, next_pairs
-from texture_scale.study.thurstone import Indices, Model
+from texture_scale.study.thurstone import Observer
 from texture_scale.study.windows import Setting
+from texture_scale.types import Indices
 
 
-def judge(truth: Model, pairs: Indices, rng: np.random.Generator) -> Indices:
+def judge(truth: Observer, pairs: Indices, rng: np.random.Generator) -> Indices:
     """Answer (n, 2) `pairs` as an observer with these true scales would: larger first."""
     kept = rng.random(len(pairs)) < truth.chance(pairs[:, 0], pairs[:, 1])
     return np.where(kept[:, None], pairs, pairs[:, ::-1])
@@ -24,7 +25,7 @@ def random_pairs(size: int, count: int, rng: np.random.Generator) -> Indices:
 
 
 def adaptive_answers(
-    truth: Model, count: int, rng: np.random.Generator, at_once: int = 1, each: int = 350
+    truth: Observer, count: int, rng: np.random.Generator, at_once: int = 1, each: int = 350
 ) -> Indices:
     """`count` answers to adaptive pairs, planned a block at a time as the service plans them.
 

@@ -5,8 +5,8 @@ import io
 from PIL import Image, ImageDraw
 
 from texture_scale.drawing.backdrop import backdrop, jpeg_bytes, png_bytes
-from texture_scale.frame import FRAME_PX
-from texture_scale.picture import Picture
+from texture_scale.image.frame import FRAME_PX
+from texture_scale.image.picture import Picture
 
 
 def frame_png(picture: Picture) -> bytes:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.linalg import cho_factor, cho_solve
 from scipy.special import ndtr, xlogy
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
+from texture_scale.types import Floats, Indices
 
 # Φ(0.6745) is 0.75, which makes the unit one just-noticeable difference.
 _SLOPE = 0.6745
@@ -45,7 +44,7 @@ class Tally:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class Observer:
     """Each image's scale in jnd, and the share of even the easiest pairs answered wrongly."""
 
     jnd: Floats
@@ -69,7 +68,7 @@ def sensitivity(difference_jnd: Floats, lapse: float) -> tuple[Floats, Floats, F
 
 
 def score_and_precision(
-    tally: Tally, model: Model, prior_jnd: Floats | float = 0.0
+    tally: Tally, model: Observer, prior_jnd: Floats | float = 0.0
 ) -> tuple[Floats, Floats]:
     """The log posterior's gradient and expected curvature: the scales, then the lapse rate."""
     size, first, second, lapse = tally.size, tally.first, tally.second, model.lapse
@@ -92,10 +91,10 @@ def score_and_precision(
     return score, precision
 
 
-def fit(tally: Tally, start: Model | None = None, prior_jnd: Floats | float = 0.0) -> Model:
+def fit(tally: Tally, start: Observer | None = None, prior_jnd: Floats | float = 0.0) -> Observer:
     """The posterior's peak, by Fisher scoring. The scales average to the prior's centre."""
 
-    def log_posterior(model: Model) -> float:
+    def log_posterior(model: Observer) -> float:
         if not 0 < model.lapse < 0.5:
             return -np.inf
         return float(
@@ -105,7 +104,7 @@ def fit(tally: Tally, start: Model | None = None, prior_jnd: Floats | float = 0.
             + _ATTENTIVE * np.log(0.5 - model.lapse)
         )
 
-    model = start or Model(np.zeros(tally.size), _PRIOR_LAPSE)
+    model = start or Observer(np.zeros(tally.size), _PRIOR_LAPSE)
     height = log_posterior(model)
     for _ in range(200):
         score, precision = score_and_precision(tally, model, prior_jnd)
@@ -114,14 +113,14 @@ def fit(tally: Tally, start: Model | None = None, prior_jnd: Floats | float = 0.
         if score @ step < 1e-3:
             break
         for length in 0.5 ** np.arange(30):
-            tried = Model(model.jnd + length * step[:-1], float(model.lapse + length * step[-1]))
+            tried = Observer(model.jnd + length * step[:-1], float(model.lapse + length * step[-1]))
             if (reached := log_posterior(tried)) > height:
                 model, height = tried, reached
                 break
     return model
 
 
-def deviance(tally: Tally, model: Model) -> float:
+def deviance(tally: Tally, model: Observer) -> float:
     """Twice the log likelihood lost against a model that matches every pair exactly."""
     exact = tally.log_likelihood(tally.wins / tally.total)
     return 2 * (exact - tally.log_likelihood(model.chance(tally.first, tally.second)))

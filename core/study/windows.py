@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 
 from texture_scale.errors import StudyError
-from texture_scale.frame import LOG2_PX_PER_JND, jnd_of_window
+from texture_scale.image.frame import LOG2_PX_PER_JND, jnd_of_window
 from texture_scale.result import Caution
-from texture_scale.study.alignment import Alignment, Floats, align
+from texture_scale.study.alignment import Alignment, align
 from texture_scale.study.names import some_of
 from texture_scale.study.reliability import MIN_SHARED, Agreement, agreement, correlation, laggards
+from texture_scale.types import Floats
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from PIL import Image
 import texture_scale as ts
 from tests.batches import pngs, rows_of, sample, stack, write
 from tests.image_files import pillow_file
-from texture_scale.model import stock_model
+from texture_scale.estimators.model import stock_model
 from texture_scale_app.batch import runner
 from texture_scale_app.batch.summary import Summary
 from texture_scale_app.batch.workers import Workers

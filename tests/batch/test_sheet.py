@@ -1,7 +1,7 @@
 import pytest
 
 from texture_scale.errors import InvalidTable
-from texture_scale.picture import Region
+from texture_scale.image.region import Region
 from texture_scale_app.batch.samples import apply_sheet, samples_of
 
 SAMPLES = samples_of(["exp/a/one.tif", "exp/b/one.tif", "exp/b/cafe\u0301.ome.tif"], None, None)

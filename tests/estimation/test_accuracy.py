@@ -10,10 +10,10 @@ from click.testing import CliRunner
 import texture_scale as ts
 from benchmarks.steadiness import CHANGES, held_out_shifts, mosaics, shifts, warning_rates
 from tests.needs import need_data, need_extra
-from texture_scale.album import ground_truth, load_album
-from texture_scale.evaluation import evaluate
-from texture_scale.fitting import Fitter
-from texture_scale.model import load_model, stock_model
+from texture_scale.estimators.model import load_model, stock_model
+from texture_scale.training.album import ground_truth, load_album
+from texture_scale.training.evaluation import evaluate
+from texture_scale.training.fitting import Fitter
 from texture_scale_app.cli import main
 
 FLOORS = {"simplified": 1.45, "complete": 1.35, "robust": 1.0, "neural": 0.75}

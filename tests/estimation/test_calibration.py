@@ -10,7 +10,7 @@ import texture_scale as ts
 from benchmarks.calibration import planted, study, write_samples
 from texture_scale.calibration import RatedImage, StudyResults, calibrate, read_results
 from texture_scale.errors import InvalidTable, StudyError
-from texture_scale.validation import rmse
+from texture_scale.training.validation import rmse
 from texture_scale_app.cli import main
 
 HEADER = "image,jnd,sd,design\n"

@@ -5,7 +5,7 @@ from scipy.ndimage import gaussian_filter
 import texture_scale as ts
 from benchmarks.steadiness import mosaics, slanted, warning_rates
 from texture_scale import synthetic
-from texture_scale.model import stock_model
+from texture_scale.estimators.model import stock_model
 
 RNG = np.random.default_rng(0)
 

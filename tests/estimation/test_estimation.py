@@ -10,9 +10,9 @@ import texture_scale as ts
 from benchmarks.steadiness import ELEMENTS_PX, asymmetry, growth
 from texture_scale import extras, synthetic
 from texture_scale.errors import BlankImage, MissingExtra, UnknownMethod
-from texture_scale.estimation import predict_jnd
+from texture_scale.estimation.window import predict_jnd
 from texture_scale.estimators import METHODS
-from texture_scale.model import stock_model
+from texture_scale.estimators.model import stock_model
 
 BUILT_IN = ["robust", "simplified", "complete"]
 Y, X = np.mgrid[:640, :640].astype(np.float32)

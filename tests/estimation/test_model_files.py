@@ -8,7 +8,7 @@ import pytest
 import texture_scale as ts
 from texture_scale import synthetic
 from texture_scale.errors import InvalidModel
-from texture_scale.model import load_model, stock_model
+from texture_scale.estimators.model import load_model, stock_model
 
 IMAGE = synthetic.cells(256, 14)
 

@@ -4,8 +4,8 @@ import pytest
 from texture_scale.estimators import ridge
 from texture_scale.estimators.head import Training
 from texture_scale.estimators.process import Steps, fit_process
-from texture_scale.fitting import Fitter, conformal_margin
-from texture_scale.validation import leave_one_out, neighbour_folds, out_of_fold, rmse
+from texture_scale.training.fitting import Fitter, conformal_margin
+from texture_scale.training.validation import leave_one_out, neighbour_folds, out_of_fold, rmse
 
 
 def test_ridge_picks_the_penalty_that_refitting_would():

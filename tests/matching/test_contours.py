@@ -11,7 +11,7 @@ from tests.needs import need_extra
 from texture_scale import synthetic
 from texture_scale.matching import histograms, sdocs
 from texture_scale.matching.contours import segment, trace
-from texture_scale.matching.edges import canny, pyramid, skeleton, standardise, thin
+from texture_scale.matching.edges import canny, halvings, skeleton, standardise, thin
 
 
 def lines(*ends, size=128):
@@ -185,7 +185,7 @@ def test_chain_codes_do_not_step_between_contours():
 
 
 def test_levels_halve_and_are_each_standardised():
-    levels = list(pyramid(synthetic.cells(256) * 900 + 5000, 5))
+    levels = list(halvings(synthetic.cells(256) * 900 + 5000, 5))
     assert [len(level) for level in levels] == [256, 128, 64, 32, 16]
     for level in levels:
         assert (level.mean(), level.std()) == pytest.approx((0, 1), abs=1e-4)

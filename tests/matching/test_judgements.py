@@ -8,7 +8,7 @@ import pytest
 from tests.needs import need_data
 from texture_scale.errors import InvalidTable
 from texture_scale.matching import measures
-from texture_scale.matching.judgements import read_matrix, read_pairs
+from texture_scale.matching.judgements import read_matrix, read_pairs_of_pairs
 
 IMAGES = ["a.png", "b.png", "more/c.tif"]
 EXPECTED = np.array([[0, 0.8, 0.1], [0.8, 0, 0.25], [0.1, 0.25, 0]])
@@ -124,9 +124,9 @@ def test_a_faulty_matrix_is_explained(text, message):
 
 def test_pairs_are_found_by_name_unless_it_is_ambiguous():
     text = b"Alike A;Alike B;Unlike A;Unlike B;observer\nb;a.png;more/c;a;7\n"
-    assert read_pairs(text, IMAGES).tolist() == [[1, 0, 2, 0]]
+    assert read_pairs_of_pairs(text, IMAGES).tolist() == [[1, 0, 2, 0]]
     with pytest.raises(InvalidTable, match=r"Line 2: 'b' could be b\.png or more/b\.png"):
-        read_pairs(text, [*IMAGES, "more/b.png"])
+        read_pairs_of_pairs(text, [*IMAGES, "more/b.png"])
 
 
 def test_pertexs_matrix_is_read_as_it_comes():

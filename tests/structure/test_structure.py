@@ -9,7 +9,7 @@ import texture_scale as ts
 from texture_scale import synthetic
 from texture_scale.drawing.scalebar import draw_scale_bar
 from texture_scale.errors import BlankImage
-from texture_scale.structure import feature_length
+from texture_scale.lengths.feature import feature_length
 from texture_scale.synthetic import photograph
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from benchmarks import structure_trials as trials
 from tests.needs import need_data
-from texture_scale.album import load_album
-from texture_scale.validation import rmse
+from texture_scale.training.album import load_album
+from texture_scale.training.validation import rmse
 
 
 @pytest.fixture(scope="module")

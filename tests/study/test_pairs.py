@@ -6,12 +6,12 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.studies import THESIS_ANSWERS, brodatz_observer, error_jnd, named
 from texture_scale.errors import StudyError
-from texture_scale.frame import jnd_of_window
+from texture_scale.image.frame import jnd_of_window
 from texture_scale.study import anchor, fit_pairs, next_pairs, thurstone
 from texture_scale.study.simulation import adaptive_answers, judge, random_pairs
-from texture_scale.study.thurstone import Model, Tally
+from texture_scale.study.thurstone import Observer, Tally
 
-LADDER = Model(np.linspace(-3, 3, 12), 0.05)
+LADDER = Observer(np.linspace(-3, 3, 12), 0.05)
 
 
 def random_answers(truth, count, seed=0):
@@ -101,7 +101,7 @@ def test_the_deviance_check_accepts_the_model_and_rejects_circular_preferences()
 
 
 def test_careless_participants_are_warned_of():
-    answers = random_answers(Model(2 * LADDER.jnd, 0.25), 4000)
+    answers = random_answers(Observer(2 * LADDER.jnd, 0.25), 4000)
     assert "many_lapses" in codes(fit_pairs(named(answers), 0, 0))
 
 

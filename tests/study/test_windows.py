@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from texture_scale.album import ground_truth
 from texture_scale.errors import StudyError
 from texture_scale.study import Setting, fit_windows
 from texture_scale.study.simulation import window_settings
+from texture_scale.training.album import ground_truth
 
 TRUTH = {f"D{n}": float(jnd) for n, jnd in enumerate(ground_truth().jnd[:40], 1)}
 BIASES = {"a": (-0.8, 1.4), "b": (0.6, 0.6), "c": (0.4, 1.2), "d": (-0.2, 0.8), "e": (0, 1)}

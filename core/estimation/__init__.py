@@ -1,0 +1,1 @@
+"""The perceptual window: its estimate, the reasons to doubt it, and its picture."""

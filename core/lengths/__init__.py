@@ -1,0 +1,1 @@
+"""The scale spectrum, and the periods that it shows."""

@@ -1,0 +1,5 @@
+"""The thesis's measurements: Basic Image Features (BIFs), and their texture curves."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Rated sets, and the fitting and evaluation of models. No measurement imports this."""
