@@ -2,31 +2,24 @@
 
 from contextlib import ExitStack
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-from texture_scale_app.batch.journal import START_AFRESH, Journal, OutputConflict, open_journal
+from texture_scale_app.batch.journal import Journal, open_journal
 from texture_scale_app.batch.options import Options
 from texture_scale_app.batch.pictures import PictureFolders
 from texture_scale_app.batch.plan import absolute
 from texture_scale_app.batch.work import Recipe
+from texture_scale_app.outputs import START_AFRESH, OutputConflict, claim, writing
 
 
 def claim_outputs(
     options: Options, recipe: Recipe, files: set[str], pictures: PictureFolders, cleanup: ExitStack
 ) -> Journal | None:
     """Refuse, before anything is written, to replace a file that is not this run's own."""
-    targets = [path for path in (options.output, options.report) if path]
-    if len({path.resolve() for path in targets}) < len(targets):
-        raise OutputConflict("--output and --report name the same file. Give each its own.")
-    for target in targets:
-        if target.exists() and not target.is_file():
-            raise OutputConflict(f"{target} is not a regular file. Give the name of one.")
-        inputs = (Path(path) for path in (*files, options.sheet, options.model) if path)
-        if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
-            raise OutputConflict(f"{target} is an input. Choose another name for the output.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-
+    claim([options.output, options.report], [*files, options.sheet, options.model], overwrite=True)
+    if options.output:
+        with writing(options.output):
+            options.output.parent.mkdir(parents=True, exist_ok=True)
     settings = _settings(options, recipe)
     journal = cleanup.enter_context(open_journal(options.output)) if options.output else None
     resume = bool(journal and not options.overwrite and journal.can_resume(settings, files))

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from texture_scale.errors import TextureScaleError
 from texture_scale_app.batch.work import Outcome, Task
+from texture_scale_app.outputs import START_AFRESH, OutputConflict
 
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
@@ -20,11 +20,6 @@ CREATE TABLE IF NOT EXISTS done (
     file TEXT, first_page INTEGER, fingerprint TEXT, outcomes TEXT, PRIMARY KEY (file, first_page)
 );
 """
-START_AFRESH = "Choose another name, or add --overwrite to replace it."
-
-
-class OutputConflict(TextureScaleError):
-    code = "output_conflict"
 
 
 class Journal:

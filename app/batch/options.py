@@ -1,6 +1,5 @@
 """The options that `estimate`, `analyse` and `map` share. Nothing heavy is imported here."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
@@ -8,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import click
+
+from texture_scale_app.workers import prepare_process
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -91,8 +92,6 @@ def batch_options(function: Callable[..., None]) -> Callable[..., None]:
 
 
 def run_batch(command: str, **given: Any) -> None:
-    from texture_scale_app.workers import ONE_THREAD
-
     options = Options(command, **given)
     if options.jobs and options.scheduler:
         raise click.UsageError("The cluster decides how many jobs run. Leave out --jobs.")
@@ -102,8 +101,7 @@ def run_batch(command: str, **given: Any) -> None:
             f"--output takes the rows, as .csv or .json, and not as {suffix}. For pictures, use "
             f"--overlays{', --tiffs' if command == 'map' else ''} or --report."
         )
-    # Before NumPy loads, so that this process gives the same digits as its workers.
-    os.environ.update(ONE_THREAD)
+    prepare_process()
     from texture_scale_app.batch.runner import run
 
     try:

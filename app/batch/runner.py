@@ -26,6 +26,7 @@ from texture_scale_app.batch.table import TableWriter
 from texture_scale_app.batch.work import Outcome, Recipe, failure
 from texture_scale_app.batch.workers import Cluster, WorkerLost, Workers
 from texture_scale_app.batch.writers import CsvWriter, JsonWriter, Writer
+from texture_scale_app.outputs import write
 from texture_scale_app.terminal import inert
 
 
@@ -71,7 +72,7 @@ def run(options: Options) -> bool:
             writer.finish()
             stream.flush()
         if report and options.report:
-            options.report.write_text(report.html(), "utf-8")
+            write(options.report, report.html())
         if journal:
             journal.finish()
     _say_totals(tally, options)

@@ -10,15 +10,13 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
-from functools import cache
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any, Self, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from texture_scale import extras
 from texture_scale.errors import TextureScaleError
-from texture_scale_app.workers import ONE_THREAD
+from texture_scale_app.workers import limit_threads, prepare_process, worker_count
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -30,21 +28,18 @@ class WorkerLost(TextureScaleError):
     code = "worker_lost"
 
 
-def all_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))  # A cluster job is given only some of its node.
-    return os.cpu_count() or 1
-
-
 class Workers:
     """Local processes. They start when there is more than one thing to do."""
 
     def __init__(self, jobs: int | None = None) -> None:
-        self._jobs = jobs or all_cores()
+        self._jobs = jobs
         self._pools: dict[str, Executor] = {}
         self._cleanup = ExitStack()
-        # Enough is queued to keep every worker busy behind a slow item, and no more.
-        self._ahead = 8 * self._jobs
+
+    @cached_property
+    def _ahead(self) -> int:
+        """Enough is queued to keep every worker busy behind a slow item, and no more."""
+        return 8 * worker_count(self._jobs)
 
     def __enter__(self) -> Self:
         return self
@@ -88,10 +83,10 @@ class Workers:
                 return self._pools[pool].submit(work, item)
             except BrokenProcessPool:
                 pass
-        os.environ.update(ONE_THREAD)
-        self._pools[pool] = executor = ProcessPoolExecutor(
-            self._jobs if pool == "all" else 1, multiprocessing.get_context("spawn"), _start_worker
-        )
+        prepare_process()
+        count = worker_count(self._jobs) if pool == "all" else 1
+        context = multiprocessing.get_context("spawn")
+        self._pools[pool] = executor = ProcessPoolExecutor(count, context, _start_worker)
         self._cleanup.callback(executor.shutdown, cancel_futures=True)
         return executor.submit(work, item)
 
@@ -132,7 +127,9 @@ class Cluster(Workers):
         self, work: Callable[[Item], Answer], item: Item, pool: str = "all"
     ) -> Future[Answer]:
         # Bound into one callable, so that Dask does not search the item for tasks of its own.
-        future: Future[Answer] = self._client.submit(lambda: _on_one_thread(work, item), pure=False)
+        # A lambda would travel as bytecode, which crashes a worker on another Python.
+        job = partial(_on_one_thread, work, item)
+        future: Future[Answer] = self._client.submit(job, pure=False)
         return future
 
     def _answer(
@@ -152,15 +149,9 @@ class Cluster(Workers):
 
 
 def _on_one_thread(work: Callable[[Item], Answer], item: Item) -> Answer:
-    """For a process that no pool of ours started. Threads would change a result's last digit."""
-    _limit_threads()
+    """For a process that no pool of ours started."""
+    limit_threads()
     return work(item)
-
-
-@cache
-def _limit_threads() -> None:
-    os.environ.update(ONE_THREAD)
-    threadpool_limits(1)
 
 
 def _lost() -> WorkerLost:
@@ -171,6 +162,7 @@ def _lost() -> WorkerLost:
 
 
 def _start_worker() -> None:
+    prepare_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
