@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from texture_scale.errors import TextureScaleError
 
 PREFIX = "TEXTURE_SCALE_"
+MIB = 2**20
 
 
 class InvalidSetting(TextureScaleError):

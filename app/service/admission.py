@@ -6,11 +6,10 @@ from prometheus_client import Gauge
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from texture_scale_app.service.errors import Refusal, error_response, overloaded
-from texture_scale_app.settings import Settings
+from texture_scale_app.service.errors import Refusal, error_response, overloaded, too_large
+from texture_scale_app.settings import MIB, Settings
 
-_MIB = 2**20
-_MAX_TEXT_BYTES = _MIB // 4
+_MAX_TEXT_BYTES = MIB // 4
 _PAUSES_PER_UPLOAD = 30
 
 
@@ -71,12 +70,7 @@ class Admission:
                     "The request is too large. Send an image as multipart form data, "
                     "as in curl -F image=@photo.jpg.",
                 )
-        elif total > self._settings.max_upload_mb * _MIB:
-            raise Refusal(
-                413,
-                "body_too_large",
-                f"The upload is over {self._settings.max_upload_mb} MB. For larger files and "
-                "stacks, use the command line: texture-scale estimate FILE.",
-            )
-        elif self._held + new > self._settings.max_in_flight_mb * _MIB:
+        elif total > self._settings.max_upload_mb * MIB:
+            raise too_large(self._settings.max_upload_mb)
+        elif self._held + new > self._settings.max_in_flight_mb * MIB:
             raise overloaded()

@@ -12,14 +12,16 @@ from fastapi import FastAPI
 
 from texture_scale_app.service import routes
 from texture_scale_app.service.admission import Admission
-from texture_scale_app.service.errors import RESPONSES, handle_errors
+from texture_scale_app.service.errors import RESPONSES
 from texture_scale_app.service.headers import SafeHeaders
 from texture_scale_app.service.jobs.calculator import model_for, self_test
 from texture_scale_app.service.observation import Metrics, Observation
+from texture_scale_app.service.pages import handle_errors
 from texture_scale_app.service.pool import Pool
 from texture_scale_app.settings import Settings, read_settings
 from texture_scale_app.storage.database import Database, StorageUnavailable
 from texture_scale_app.storage.receipts import Receipts
+from texture_scale_app.storage.serving import announced
 
 _log = logging.getLogger(__name__)
 
@@ -41,7 +43,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             "lab_model": lab_model,
         }
         async with pool.running():
-            yield
+            with announced(settings):
+                yield
 
     app = FastAPI(
         title="texture-scale",

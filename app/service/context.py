@@ -29,12 +29,12 @@ class Context:
     lab_model: Model | None
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call a function of `texture_scale_app.jobs` in a worker process."""
+        """Call a function of `service.jobs` in a worker process."""
         return await self.pool.run(partial(job, *args, **kwargs), self.request.receive)
 
 
-async def _context(request: Request) -> Context:
+async def context_of(request: Request) -> Context:
     return Context(request, **request.app.state.parts)
 
 
-Service = Annotated[Context, Depends(_context)]
+Service = Annotated[Context, Depends(context_of)]

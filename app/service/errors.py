@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
@@ -20,7 +19,7 @@ _STATUS = {
 }
 _ADVICE = {
     400: "Check that the body is well-formed multipart form data or JSON.",
-    404: "The address may be mistyped. The API is described at /docs.",
+    404: "The address may be mistyped, or cut short. The API is described at /docs.",
     405: "The methods of each address are listed at /docs.",
 }
 
@@ -61,7 +60,22 @@ def overloaded() -> Refusal:
     return Refusal(503, "overloaded", "The service is busy. Try again in a moment.")
 
 
+def too_large(limit_mb: int) -> Refusal:
+    return Refusal(
+        413,
+        "body_too_large",
+        f"The upload is over {limit_mb} MB in all. For larger files and stacks, use the command "
+        "line: texture-scale estimate FILE.",
+    )
+
+
 def error_response(error: Exception) -> JSONResponse:
+    status, problem, headers = diagnose(error)
+    return JSONResponse({"error": problem}, status, headers)
+
+
+def diagnose(error: Exception) -> tuple[int, dict[str, Any], dict[str, str]]:
+    """The status, the problem and the headers with which to answer."""
     headers: dict[str, str] = {}
     if isinstance(error, TextureScaleError):
         status, problem = _STATUS.get(error.code, 422), error.to_dict()
@@ -79,7 +93,7 @@ def error_response(error: Exception) -> JSONResponse:
         status, problem = 500, {"code": "internal_error", "message": message}
     if status == 503:
         headers["Retry-After"] = "1"
-    return JSONResponse({"error": problem}, status, headers)
+    return status, problem, headers
 
 
 def _describe(error: RequestValidationError) -> str:
@@ -92,11 +106,3 @@ def _describe(error: RequestValidationError) -> str:
         return f"{name}: {problem['msg']}"
 
     return "; ".join(map(sentence, error.errors()[:5])) + "."
-
-
-def handle_errors(app: FastAPI) -> None:
-    async def respond(request: Request, error: Exception) -> JSONResponse:
-        return error_response(error)
-
-    for kind in (TextureScaleError, RequestValidationError, HTTPException, Exception):
-        app.add_exception_handler(kind, respond)
