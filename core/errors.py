@@ -58,6 +58,12 @@ class InvalidPixelSize(TextureScaleError):
     code = "invalid_pixel_size"
 
 
+class InvalidNumber(TextureScaleError):
+    """Text is not a number, or could be either of two."""
+
+    code = "invalid_number"
+
+
 class UnknownMethod(TextureScaleError):
     code = "unknown_method"
 

@@ -1,10 +1,14 @@
-"""Physical lengths, as people type them and as we show them."""
+"""Numbers and physical lengths, as people type them and as we show them."""
 
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 
-from texture_scale.errors import InvalidPixelSize
+from texture_scale.errors import InvalidNumber, InvalidPixelSize
+
+# The units that lengths are shown in, largest first, with the micrometres in each.
+DISPLAY_UNITS = (("m", 1e6), ("cm", 1e4), ("mm", 1e3), ("µm", 1.0), ("nm", 1e-3))
 
 _UNIT_NAMES = {
     1e-6: "pm picometre picometer",
@@ -20,16 +24,61 @@ _UM_PER_UNIT = {name: um for um, names in _UNIT_NAMES.items() for name in names.
 _DENSITIES = {"dpi": "in", "ppi": "in", "dpcm": "cm", "ppcm": "cm", "dpmm": "mm", "ppmm": "mm"}
 _PIXEL = r"(?:px|pix|pixels?)"
 _PER = r"\s*(?:/|per\b)\s*"
-_QUANTITY = re.compile(r"\+?([0-9]*[.,]?[0-9]+|[0-9]+\.)(e[+-]?[0-9]{1,3})?\s*(.*)", re.DOTALL)
+_QUANTITY = re.compile(r"(\+?[0-9.,](?:[0-9.,' ’]*[0-9])?\.?(?:e[+-]?[0-9]{1,3})?)\s*(.*)", re.S)
+_NUMBER = re.compile(
+    r"(?P<sign>[+-]?)"
+    r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?P<group>[.,' ’])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
+    r"(?:(?!(?P=group))[.,](?P<fraction>[0-9]*))?(?P<exponent>e[+-]?[0-9]{1,3})?"
+)
+_ONE_MARK = re.compile(r"([+-]?[1-9][0-9]{0,2})([.,])([0-9]{3})")
+_DECIMAL_COMMA = re.compile(r"[-+−]?(0,\d|[\d. ]+,(\d\d?|\d{4,})(?![\d,.]))")
+_LONGEST_TYPED = 100
 _EXAMPLES = "for example 0.65um, 12 nm or 300dpi"
 # From below an atom to a satellite's footprint.
 _RANGE_UM = (1e-7, 1e11)
 
 
+def parse_number(text: str, decimal_comma: bool = False, whole: bool = False) -> float:
+    """A finite number, typed with a decimal point or comma and any marks between thousands.
+
+    >>> parse_number("1,250.5"), parse_number("1.250,5"), parse_number("−0,65")
+    (1250.5, 1250.5, -0.65)
+
+    Three digits after a comma are thousands to some and decimals to others, so 1,250 is refused
+    unless its neighbours show a `decimal_comma`. Among those, or where `whole` numbers are
+    usual, 1.250 is as doubtful.
+    """
+    typed = _folded(text).replace("−", "-")
+    if one := _ONE_MARK.fullmatch(typed):
+        before, mark, after = one.groups()
+        if whole or (mark == ",") != decimal_comma:
+            decimal = f"{before}{',' if decimal_comma else '.'}{after}0"
+            raise InvalidNumber(
+                f"That could mean {before}{after} or {decimal}. Type it as one of those."
+            )
+    number = math.nan
+    if (parts := _NUMBER.fullmatch(typed)) and (parts["whole"] or parts["fraction"]):
+        digits = re.sub(r"\D", "", parts["whole"])
+        number = float(f"{parts['sign']}{digits}.{parts['fraction'] or 0}{parts['exponent'] or ''}")
+    if not math.isfinite(number) or len(text) > _LONGEST_TYPED:
+        raise InvalidNumber("That is not a number. Type one such as 1250.5.")
+    return number
+
+
+def has_decimal_commas(texts: Iterable[str]) -> bool:
+    """Whether any of a column's values, such as 0,65, shows that its commas are decimal."""
+    return any(map(_DECIMAL_COMMA.match, texts))
+
+
+def _folded(text: str) -> str:
+    # NFKC joins the micro sign with the letter mu, the angstrom sign with the letter Å, and
+    # no-break spaces with plain ones.
+    return unicodedata.normalize("NFKC", text[:_LONGEST_TYPED]).strip().lower()
+
+
 def unit_um(name: str) -> float | None:
     """Micrometres in one of the named unit, or None if it is no unit of length."""
-    # NFKC joins the micro sign with the letter mu, and the angstrom sign with the letter Å.
-    name = unicodedata.normalize("NFKC", name).strip().lower().removesuffix(".")
+    name = _folded(name).removesuffix(".")
     return _UM_PER_UNIT.get(name) or _UM_PER_UNIT.get(
         name.removesuffix("s") if len(name) > 4 else name
     )
@@ -39,16 +88,21 @@ def is_plausible(pixel_size_um: float) -> bool:
     return _RANGE_UM[0] <= pixel_size_um <= _RANGE_UM[1]
 
 
-def parse_pixel_size(pixel_size: str | float) -> float:
+def parse_pixel_size(pixel_size: str | float, decimal_comma: bool = False) -> float:
     """The width of one pixel in micrometres.
 
-    A number is already in micrometres. Text needs a unit, and may have a decimal comma:
+    A number is already in micrometres. Text is a number, as for `parse_number`, and a unit:
 
     >>> parse_pixel_size("0,65 µm"), parse_pixel_size("12 nm/px"), parse_pixel_size("254dpi")
     (0.65, 0.012, 100.0)
     """
     try:
-        um = _parse_text(pixel_size) if isinstance(pixel_size, str) else float(pixel_size)
+        if isinstance(pixel_size, str):
+            um = _parse_text(pixel_size, decimal_comma)
+        else:
+            um = float(pixel_size)
+    except InvalidNumber as error:
+        raise InvalidPixelSize(f"The pixel size is {str(pixel_size)[:40]!r}. {error}") from None
     except (TypeError, ValueError, OverflowError, ZeroDivisionError):
         um = math.nan
     if isinstance(pixel_size, bool) or not is_plausible(um):
@@ -59,11 +113,11 @@ def parse_pixel_size(pixel_size: str | float) -> float:
     return um
 
 
-def _parse_text(text: str) -> float:
-    match = _QUANTITY.fullmatch(unicodedata.normalize("NFKC", text[:100]).strip().lower())
+def _parse_text(text: str, decimal_comma: bool) -> float:
+    match = _QUANTITY.fullmatch(_folded(text))
     if not match:
         return math.nan
-    digits, exponent, unit = match.groups("")
+    digits, unit = match.groups("")
     if not unit:
         raise InvalidPixelSize(f"The pixel size {text.strip()} has no unit. Add one: {_EXAMPLES}.")
     density = re.fullmatch(f"{_PIXEL}{_PER}(.+)", unit)
@@ -71,15 +125,7 @@ def _parse_text(text: str) -> float:
     um = unit_um(per or re.sub(f"{_PER}{_PIXEL}$", "", unit))
     if um is None:
         return math.nan
-    # Three digits after a comma are thousands to some and decimals to others. Scanners
-    # have whole resolutions, so in "1.200 dpi" the point is as doubtful.
-    if re.fullmatch(rf"[1-9][0-9]{{0,2}}{'[.,]' if unit in _DENSITIES else ','}[0-9]{{3}}", digits):
-        whole, part = re.split("[.,]", digits)
-        raise InvalidPixelSize(
-            f"The pixel size {text.strip()} could mean {whole}{part} or {whole}.{part}0. "
-            "Type it as one of those."
-        )
-    number = float(digits.replace(",", ".") + exponent)
+    number = parse_number(digits, decimal_comma, whole=unit in _DENSITIES)
     # Rounding drops the binary noise of the product, so that 650 nm is 0.65 exactly.
     return float(f"{um / number if per else um * number:.12g}")
 
@@ -87,8 +133,7 @@ def _parse_text(text: str) -> float:
 def display_unit(length_um: float) -> tuple[str, float]:
     """The unit that suits a length, and the micrometres in one of it."""
     rounded = float(f"{length_um:.3g}")
-    units = (("m", 1e6), ("cm", 1e4), ("mm", 1e3), ("µm", 1.0))
-    return next((unit for unit in units if rounded >= unit[1]), ("nm", 1e-3))
+    return next((unit for unit in DISPLAY_UNITS if rounded >= unit[1]), DISPLAY_UNITS[-1])
 
 
 def format_length(length_um: float) -> str:

@@ -14,9 +14,17 @@ _PLANES_IN_A_MESSAGE = 6
 
 @dataclass(frozen=True)
 class Plane:
-    """One 2-D image in a file. `page`, `z` and `t` count from 1.
+    """One 2-D image in a file.
 
-    `series` names the field of view, where a file holds several.
+    Attributes:
+        page: Its place in the file, counted from 1.
+        label: Its series, channel, depth and time in words.
+        channel: The channel's name or number, where there are several.
+        z: Its place in a stack of depths, counted from 1.
+        t: Its place in a time series, counted from 1.
+        series: The field of view, where a file holds several.
+        time_s: Seconds since the first time point, where the file says.
+        depth_um: Micrometres from the first depth, where the file says.
     """
 
     page: int
@@ -25,6 +33,8 @@ class Plane:
     z: int | None = None
     t: int | None = None
     series: str | None = None
+    time_s: float | None = None
+    depth_um: float | None = None
 
 
 def plane_grid(

@@ -5,6 +5,7 @@ import pytest
 
 from texture_scale.errors import InvalidTable
 from texture_scale.tables import BOM, csv_text, read_grid, read_rows
+from texture_scale.tables.names import FileNames
 
 CLEAN = "file,pixel_size\nContrôle 1.tif,0.65 µm\nb.tif,12 nm\n"
 
@@ -30,8 +31,19 @@ def test_a_table_reads_the_same_however_it_was_saved(data):
     ]
 
 
-@pytest.mark.parametrize(("group", "encoding"), [("контроль", "cp1251"), ("対照群", "cp932")])
-def test_other_code_pages(group, encoding):
+@pytest.mark.parametrize(
+    ("group", "encoding"),
+    [
+        *((text, "cp1252") for text in ("10 µM", "37°C", "10 µM 37°C", "40× oil", "µm²", "señal")),
+        *((text, "mac_roman") for text in ("10 µM", "37°C", "Größe")),
+        ("žlutá", "cp1250"),
+        ("опыт 37°C", "cp1251"),
+        *((text, "cp932") for text in ("対照群", "テスト")),
+        ("실험 1", "cp949"),
+        ("对照组", "gb18030"),
+    ],
+)
+def test_short_sheets_in_old_code_pages(group, encoding):
     data = f"file;group\r\na.tif;{group}\r\nb.tif;{group}\r\n".encode(encoding)
     assert read_rows(data, ["file"])[0]["group"] == group
 
@@ -59,12 +71,52 @@ def test_a_grid_is_not_split_at_decimal_commas():
 
 
 def test_numbers():
-    comma, doubtful, word = read_rows(b"x;y\n-0,65;\n1,234;\nnan;\n", ["x"])
-    assert comma.number("x") == -0.65
+    comma, doubtful, word = read_rows(b"x;y\n-0,65;\n1,234;1,234\nnan;\n", ["x"])
+    assert (comma.number("x"), doubtful.number("x")) == (-0.65, 1.234)
     with pytest.raises(InvalidTable, match=r"Line 3.*1234 or 1\.234"):
-        doubtful.number("x")
+        doubtful.number("y")
     with pytest.raises(InvalidTable, match="not a number"):
         word.number("x")
+
+
+def test_cells_that_look_alike_are_alike():
+    text = "group\nwild type é\nwild\u00a0type e\u0301\n\u200bwild type é\u00a0\n"
+    assert {row["group"] for row in read_rows(text.encode(), ["group"])} == {"wild type é"}
+
+
+FILES = ["top/a.tif", "top/x/a.tif", "top/x/Cafe\u0301.ome.tif", "top/007.png", "top/y/b.png"]
+FILES += ["top/y/b.tif", "top/c.png", "top/C.png"]
+
+
+@pytest.mark.parametrize(
+    ("name", "index"),
+    [
+        *((name, 0) for name in ("a.tif", "A", "./top/a.tif", "/home/me/top/a.tif")),
+        *((name, 1) for name in ("x/a", "X\\a.tif", "D:\\data\\top\\x\\a.tif")),
+        *((name, 2) for name in ("café", "Café.ome", "x/CAFÉ.ome.tif")),
+        *((name, 3) for name in ("007", "7", "7.0", "7.000e+00")),
+        ("b.tif", 5),
+        ("c.png", 6),
+        ("C.png", 7),
+    ],
+)
+def test_a_file_is_found_however_a_table_names_it(name, index):
+    assert FileNames(FILES, "/home/me").find(name, 2) == index
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("b", "could be top/y/b.png or top/y/b.tif"), ("y/a.tif", "no image"), ("..", "no image")],
+)
+def test_a_name_that_fits_several_files_or_none(name, words):
+    with pytest.raises(InvalidTable, match=f"Line 2: .*{words}"):
+        FileNames(FILES).find(name, 2)
+
+
+def test_a_sheet_for_several_folders_gives_each_its_own_rows():
+    rows = read_rows(b"file\nday1/a.tif\nday2/a.tif\nday2/b.tif\nc.tif\n", ["file"])
+    found = FileNames(["a.tif", "b.tif"], "/data/day1").rows_by_file(rows, "file")
+    assert found == {0: [rows[0]], 1: [rows[2]]}
 
 
 def test_text_never_starts_a_formula_and_reads_back_unchanged():

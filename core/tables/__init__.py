@@ -2,29 +2,26 @@
 
 import csv
 import io
-import math
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from texture_scale.errors import InvalidTable
+from texture_scale.errors import InvalidNumber, InvalidTable
+from texture_scale.tables.encoding import BOM, decode
+from texture_scale.units import has_decimal_commas, parse_number
+
+__all__ = ["BOM", "Row", "TableLike", "csv_line", "csv_text", "read_grid", "read_rows"]
 
 TableLike = str | os.PathLike[str] | bytes | IO[bytes]
 
-# Excel reads a file as UTF-8 only when it starts with this mark. pandas skips it.
-BOM = "\ufeff"
-
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac_roman"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
-)
 _DELIMITERS = ",;\t|"
+_INVISIBLE = str.maketrans("\u00a0\u2007\u2009\u202f", "    ", "\u00ad\u200b\u200e\u200f\u2060")
 _LINES_ABOVE_HEADER = 50
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Where a spreadsheet splits at semicolons, what follows one starts a cell too.
 _FORMULA = re.compile(r"(^|;)(?='*[\s\"]*[=+\-@])")
 _GUARDED_FORMULA = re.compile(r"(^|;)'(?='*[\s\"]*[=+\-@])")
@@ -32,10 +29,14 @@ _GUARDED_FORMULA = re.compile(r"(^|;)'(?='*[\s\"]*[=+\-@])")
 
 @dataclass(frozen=True)
 class Row:
-    """One record. `row["name"]` is trimmed text, and "" in an optional column that is absent."""
+    """One record. `row["name"]` is trimmed text, and "" in an optional column that is absent.
+
+    `decimal_commas` names the columns in which some value, such as 0,65, has a decimal comma.
+    """
 
     line: int
     cells: Mapping[str, str]
+    decimal_commas: frozenset[str] = frozenset()
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -44,20 +45,11 @@ class Row:
         return InvalidTable(f"Line {self.line}: {message}", line=self.line)
 
     def number(self, column: str) -> float:
-        """The cell as a finite number, with a decimal point or comma."""
-        text = self[column].replace("−", "-")
-        if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-            raise self.error(
-                f"{column} is {text}, which could mean {text.replace(',', '')} or "
-                f"{text.replace(',', '.')}. Type it as one of those."
-            )
+        """The cell as a finite number, by the rule of `parse_number`."""
         try:
-            value = float(text.replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
-            raise self.error(f"{column} is '{text[:40]}', which is not a number.")
-        return value
+            return parse_number(self[column], column in self.decimal_commas)
+        except InvalidNumber as error:
+            raise self.error(f"{column} is {self[column][:40]!r}. {error}") from None
 
 
 def read_rows(
@@ -88,7 +80,8 @@ def read_rows(
         rows.append(row)
     if not rows:
         raise InvalidTable("The table has a header but no rows.")
-    return rows
+    commas = frozenset(name for name in names if has_decimal_commas(row[name] for row in rows))
+    return [replace(row, decimal_commas=commas) for row in rows] if commas else rows
 
 
 def read_grid(table: TableLike) -> list[tuple[int, list[str]]]:
@@ -115,19 +108,14 @@ def csv_text(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> st
 
 
 def _decode(table: TableLike) -> str:
-    import chardet  # Slow to import, and writing needs none of it.
-
     if isinstance(table, str | os.PathLike):
         table = Path(table).read_bytes()
-    data = table if isinstance(table, bytes) else table.read()
-    if data.startswith(_WORKBOOKS):
-        raise InvalidTable("This is a workbook. In the spreadsheet, save it as CSV.")
-    guess = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    try:
-        # Joining two exports leaves a mark in the middle, and DOS tools end with Ctrl-Z.
-        return data.decode(guess["encoding"] or "utf-8").replace(BOM, "").rstrip("\x1a")
-    except UnicodeError:
-        raise InvalidTable("The table is not readable text. Save it as CSV UTF-8.") from None
+    return decode(table if isinstance(table, bytes) else table.read())
+
+
+def _tidy(cell: str) -> str:
+    """Text that looks the same is the same: pasted cells bring spaces and marks that don't show."""
+    return unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).strip()
 
 
 def _names(cells: Sequence[str], aliases: Mapping[str, str]) -> list[str]:
@@ -160,7 +148,7 @@ def _records(text: str, delimiter: str, skip: int) -> Iterator[tuple[int, list[s
     line = skip + 1
     try:
         for cells in reader:
-            yield line, [_GUARDED_FORMULA.sub(r"\1", cell.strip()) for cell in cells]
+            yield line, [_GUARDED_FORMULA.sub(r"\1", _tidy(cell)) for cell in cells]
             line = skip + reader.line_num + 1
     except csv.Error:
         raise Row(line, {}).error(
