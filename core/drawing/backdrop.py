@@ -1,29 +1,63 @@
-"""Grey data as an 8-bit picture."""
+"""Measured pixels as an 8-bit picture."""
 
 import io
 import zlib
 
+import cv2
 import imagecodecs
 import numpy as np
 from PIL import Image
 
-from texture_scale.image.frame import resample
-from texture_scale.types import Grey
+from texture_scale.image.tones import grey_levels
+from texture_scale.types import Mask, Samples
+
+_HATCH = (255, 176, 0)
 
 
-def backdrop(grey: Grey, long_side: int) -> Image.Image:
-    """Scale to `long_side`, with a display range that suits dim data and ignores hot pixels."""
-    rows, columns = grey.shape
+def backdrop(
+    pixels: Samples,
+    long_side: int,
+    left_out: Mask | None = None,
+    levels: tuple[float, float] | None = None,
+) -> Image.Image:
+    """Grey or RGB pixels scaled to `long_side`, and hatched where they were `left_out`.
+
+    Black and white are `levels`, or else suit the pixels that were kept, however dim they are.
+    """
+    rows, columns = pixels.shape[:2]
     zoom = long_side / max(rows, columns)
-    small = resample(grey, max(1, round(columns * zoom)), max(1, round(rows * zoom)))
-    sample = np.sort(small[::3, ::3], axis=None)
-    tail = sample.size // 400
-    low, high = sample[tail], sample[-1 - tail]
+    size = max(1, round(columns * zoom)), max(1, round(rows * zoom))
+    small = _resized(pixels, size)
+    hatched = None
+    if left_out is not None and left_out.any():
+        hatched = _resized(left_out.view(np.uint8) * np.uint8(255), size) > 0
+    kept = None if hatched is None or hatched.all() else ~hatched
+    low, high = levels or grey_levels(small, kept)
     if low == high:
-        low, high = small.min(), small.max()
-    if low == high:
-        return Image.new("L", small.shape[::-1], 128)
-    return Image.fromarray(np.clip((small - low) / (high - low) * 255, 0, 255).astype(np.uint8))
+        shown = np.full(small.shape, 128, np.uint8)
+    else:
+        shown = np.clip((small - np.float32(low)) * np.float32(255 / (high - low)) + 0.5, 0, 255)
+    image = Image.fromarray(shown.astype(np.uint8))
+    return image if hatched is None else _hatch(image.convert("RGB"), hatched)
+
+
+def _resized(pixels: Samples, size: tuple[int, int]) -> Samples:
+    if pixels.dtype not in (np.uint8, np.uint16):
+        pixels = np.asarray(pixels, np.float32)
+    if pixels.shape[1::-1] == size:
+        return pixels
+    kernel = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC
+    return np.asarray(cv2.resize(pixels, size, interpolation=kernel))
+
+
+def _hatch(image: Image.Image, where: Mask) -> Image.Image:
+    """Slanting lines over a veil, which show on black and on white and leave text legible."""
+    pitch = max(6, max(image.size) // 64)
+    rows, columns = np.nonzero(where)
+    on_line = (rows + columns) % pitch < max(1, pitch // 4)
+    shown = np.array(image)
+    shown[rows, columns] = np.where(on_line[:, None], _HATCH, shown[rows, columns] // 2 + 48)
+    return Image.fromarray(shown)
 
 
 def png_bytes(image: Image.Image) -> bytes:

@@ -8,11 +8,10 @@ from texture_scale.estimators.model import Model
 from texture_scale.estimators.pyramid import SIDES
 from texture_scale.image.frame import resample
 from texture_scale.image.lighting import without_lighting
-from texture_scale.image.picture import Picture
-from texture_scale.image.region import Region
 from texture_scale.image.tones import unit_range
 from texture_scale.image.views import tiles
 from texture_scale.result import Caution
+from texture_scale.specimen import Specimen
 from texture_scale.types import Floats, Grey
 
 # Set on the album: about one texture in fifteen passes the first, and fewer the second.
@@ -123,14 +122,13 @@ def model_cautions(model: Model, features: Floats) -> list[Caution]:
     return found
 
 
-def crop_cautions(picture: Picture, chosen: Region) -> list[Caution]:
-    """A doubt if the square that was chosen for the user leaves out much of the image."""
-    share = chosen.size**2 / picture.grey.size
+def crop_cautions(found: Specimen, square: Specimen) -> list[Caution]:
+    """A doubt if the square on which the window is judged leaves out much of the specimen."""
+    share = square.area_px / found.area_px
     if share >= _LEAST_SHARE_ANALYSED:
         return []
-    which = "largest square without gaps" if picture.solid_square else "central square"
     message = (
-        f"Only the {which} was analysed, which leaves out {1 - share:.0%} of the image. "
+        f"The window was judged on one square, which leaves out {1 - share:.0%} of the specimen. "
         "Choose a region to analyse another part, or map the scale across the image."
     )
     return [Caution("cropped", message)]

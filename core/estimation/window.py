@@ -14,19 +14,23 @@ from texture_scale.estimation.cautions import (
 from texture_scale.estimation.drawing import draw_estimate
 from texture_scale.estimators import METHODS
 from texture_scale.estimators.model import Model, ModelLike, choose_model
+from texture_scale.image.arithmetic import default_arithmetic
 from texture_scale.image.frame import FRAME_PX, jnd_of_window, resample, window_px_640
 from texture_scale.image.picture import Picture
 from texture_scale.image.region import Region, RegionLike
 from texture_scale.lengths.feature import feature_length
-from texture_scale.reading import ImageLike, load
-from texture_scale.result import Caution, Result
+from texture_scale.result import Measurement, common_fields
+from texture_scale.specimen import MaskLike, SpecimenLike, find_specimen
 from texture_scale.types import Floats, Grey
+
+_THESIS_METHODS = ("simplified", "complete")
 
 
 @dataclass(frozen=True)
-class Estimate(Result):
-    """The smallest window in which a texture looks consistent.
+class Estimate(Measurement):
+    """The smallest window in which a texture looks consistent: a judgement of appearance.
 
+    It does not say how much to image for a precise measurement. `analyse` gives that.
     Lengths in `_px` are in the original image's pixels. Intervals are 90% prediction intervals
     for people's mean rating. The `_um` fields and `feature_length_px` need a pixel size.
     """
@@ -43,11 +47,6 @@ class Estimate(Result):
     feature_length_px: float | None
     feature_length_um: float | None
     region: Region
-    image_width_px: int
-    image_height_px: int
-    pixel_size_um: float | None
-    pixel_size_source: str | None
-    warnings: list[Caution]
 
     def _draw(self, canvas: Image.Image) -> Image.Image:
         return draw_estimate(canvas, self)
@@ -71,7 +70,7 @@ def predict_jnd(square: Grey, model: Model) -> float:
 def analysed_square(picture: Picture, region: RegionLike | None = None) -> tuple[Region, Grey]:
     """The region and its pixels, which must not all be equal."""
     chosen, square = picture.square(region)
-    if picture.solid_square is None and chosen == picture.square()[0]:
+    if chosen == picture.square()[0]:
         # With an odd margin, one more row or column keeps a flipped image's pixels the same.
         rows, columns = picture.grey.shape
         top, left = (rows - chosen.size) // 2, (columns - chosen.size) // 2
@@ -84,24 +83,35 @@ def analysed_square(picture: Picture, region: RegionLike | None = None) -> tuple
     return chosen, square
 
 
+@default_arithmetic
 def estimate(
-    image: ImageLike,
+    image: SpecimenLike,
     method: str | None = None,
     region: RegionLike | None = None,
     page: int | None = None,
     pixel_size: str | float | None = None,
     model: ModelLike | None = None,
+    *,
+    mask: MaskLike | None = None,
+    specimen: str = "auto",
+    colour: str = "auto",
 ) -> Estimate:
-    """Estimate the texture scale of an image's central square, or of `region`.
+    """Estimate the texture scale of the largest square of the specimen.
 
     `image` is a path, bytes, a binary file, a Pillow image or an array. `method` is `robust`
-    unless `model`, a file from `texture-scale fit` or a loaded one, is for another. `region` is
-    x,y,size in the upright image's pixels, and `page` counts from 1. `pixel_size` is text with
-    a unit, or micrometres. Bad input raises a `TextureScaleError`.
+    unless `model`, a file from `texture-scale fit` or a loaded one, is for another. The other
+    arguments are those of `find_specimen`. Bad input raises a `TextureScaleError`.
     """
     fitted = choose_model(method, model)
-    picture = load(image, page=page, pixel_size=pixel_size)
-    chosen, square = analysed_square(picture, region)
+    found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
+    judged = found.square(symmetric=True)
+    picture, chosen = found.picture, found.square().region
+    square = judged.lightness if fitted.method in _THESIS_METHODS else judged.grey
+    if square.min() == square.max():
+        raise BlankImage(
+            "The analysed square is blank: every pixel has the same value. "
+            "Choose an image, page or region that shows a texture."
+        )
     resampled = resampled_for(fitted, square)
     features = features_for(fitted, resampled)
     jnd, margin = float(fitted.jnd(features)), float(fitted.margin(features))
@@ -112,13 +122,12 @@ def estimate(
         interval = (min(interval[0], fitted.rated_jnd[0]), max(interval[1], fitted.rated_jnd[1]))
     else:
         warnings += model_cautions(fitted, features)
-    if region is None:
-        warnings += crop_cautions(picture, chosen)
+    warnings += [*found.warnings, *crop_cautions(found, judged)]
 
     window, low, high = (window_px_640(v) * chosen.size / FRAME_PX for v in (jnd, *interval))
     um, length = picture.pixel_size_um, None
     if um is not None:
-        measured = feature_length(picture.square(region)[1])
+        measured = feature_length(judged.grey)
         length = measured.length_px
         warnings += measured.warnings
     return Estimate(
@@ -134,9 +143,6 @@ def estimate(
         feature_length_px=length,
         feature_length_um=None if length is None else picture.micrometres(length),
         region=chosen,
-        image_width_px=picture.width,
-        image_height_px=picture.height,
-        pixel_size_um=um,
-        pixel_size_source=picture.pixel_size_source,
         warnings=warnings,
-    ).with_thumbnail(resampled)
+        **common_fields(found, shown=judged),
+    )

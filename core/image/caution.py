@@ -1,0 +1,11 @@
+"""How any step says that its result is in doubt."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A reason to doubt a result, and what to do about it."""
+
+    code: str
+    message: str
