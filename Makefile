@@ -9,7 +9,7 @@ run: $(VENV)/.base
 	$(BIN)/texture-scale serve
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .
@@ -18,6 +18,7 @@ lint: $(VENV)/.test $(VENV)/.lint
 	ln -sfn ../core .mypy-links/texture_scale
 	ln -sfn ../app .mypy-links/texture_scale_app
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 benchmark: $(VENV)/.test
 	$(BIN)/python -m benchmarks.speed

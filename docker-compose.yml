@@ -21,6 +21,7 @@ services:
       - TEXTURE_SCALE_MAX_QUEUE
       - TEXTURE_SCALE_JOB_TIMEOUT_S
       - TEXTURE_SCALE_UPLOAD_TIMEOUT_S
+      - TEXTURE_SCALE_NEURAL_ENCODER
     volumes:
       - data:/data
     read_only: true

@@ -1,16 +1,19 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from tests.needs import need
 from tests.server import Server
 from tests.service.samples import photo
-from texture_scale_app.settings import PREFIX, Settings
+from texture_scale_app.settings import PREFIX
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -59,9 +62,10 @@ def test_compose_file_is_private_until_published_and_passes_on_every_setting():
     assert [port["host_ip"] for port in default["ports"]] == ["127.0.0.1"]
     assert default["read_only"]
     assert service(TEXTURE_SCALE_PUBLISH="0.0.0.0")["ports"][0]["host_ip"] == "0.0.0.0"
-    fixed_by_the_image = {"host", "port", "database"}
-    names = Settings.model_fields.keys() - fixed_by_the_image
-    assert set(default["environment"]) == {PREFIX + name.upper() for name in names}
+    manual = (CHECKOUT / "docs/deployment.md").read_text("utf-8")
+    settings = set(re.findall(rf"^\| `({PREFIX}\w+)`", manual, re.MULTILINE))
+    fixed_by_the_image = {PREFIX + name for name in ("HOST", "PORT", "DATABASE")}
+    assert set(default["environment"]) == settings - fixed_by_the_image
 
 
 def test_help_loads_no_numerical_library_and_the_service_no_research_code():
@@ -73,3 +77,19 @@ def test_help_loads_no_numerical_library_and_the_service_no_research_code():
     assert not modules("import texture_scale_app.cli") & {"numpy", "pydantic", "PIL"}
     served = modules("from texture_scale_app.service.application import create_app; create_app()")
     assert not served & {"texture_scale.training.thesis", "torch", "sklearn", "skimage", "numba"}
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "package", "works", "fails"),
+    [
+        ("win32", "AMD64", "numpy", "2.5.1", ["2.5.2", "2.5.3", "2.5.4", "2.5.5"]),
+        ("darwin", "x86_64", "numba", "0.62.1", ["0.63.0"]),
+    ],
+)
+def test_a_platform_is_offered_no_release_that_fails_there(system, machine, package, works, fails):
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
+    platform, offered = {"sys_platform": system, "platform_machine": machine}, [works, *fails]
+    for asked in map(Requirement, project["dependencies"]):
+        if asked.name == package and (not asked.marker or asked.marker.evaluate(platform)):
+            offered = list(asked.specifier.filter(offered))
+    assert offered == [works]
