@@ -18,10 +18,10 @@ import texture_scale as ts
 from texture_scale import synthetic
 from texture_scale.estimation.window import predict_jnd
 from texture_scale.estimators import DEFAULT_METHOD, METHODS
-from texture_scale.estimators.degradations import noisy, resized, unevenly_lit, with_gamma
 from texture_scale.estimators.model import Model, stock_model
 from texture_scale.image.frame import resample
 from texture_scale.training.album import Album, load_album
+from texture_scale.training.degradations import noisy, resized, unevenly_lit, with_gamma
 from texture_scale.training.fitting import Fitter
 from texture_scale.training.validation import neighbour_folds, out_of_fold, rmse
 from texture_scale.types import Floats, Grey

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from texture_scale.estimators import DEFAULT_METHOD, METHODS
+from texture_scale_app import outputs
 
 if TYPE_CHECKING:
     from texture_scale.estimators.model import Model
@@ -46,18 +47,14 @@ def command(
 
     Give either --results and --images, or --album.
     """
-    if output.exists() and results and output.samefile(results):
-        raise click.UsageError("--output is the results file. Choose another name.")
-    if output.exists() and not overwrite:
-        raise click.ClickException(f"{output} exists. Choose another --output, or add --overwrite.")
+    outputs.claim([output], inputs=[results] if results else [], overwrite=overwrite)
     if results and images and not album:
         model, figures, report = _calibrate(results, images, method)
     elif album and not (results or images):
         model, figures, report = _fit_album(album, method)
     else:
         raise click.UsageError("Give either --results and --images, or --album.")
-    output.parent.mkdir(parents=True, exist_ok=True)
-    model.save(output)
+    outputs.write(output, model.to_json())
     if style == "json":
         about = {"file": str(output), "method": method, "model_version": model.version}
         click.echo(json.dumps({**about, **figures, "margin_jnd": model.margin_jnd}, indent=2))

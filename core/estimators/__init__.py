@@ -1,61 +1,94 @@
-"""The registry of estimators. A new one is a module in this folder and a line in `METHODS`.
+"""The methods, the features that each measures, and their fitted models.
 
-Importing this package loads no numerical library, so help texts can list the methods.
+A new method is a line in `METHODS` and one in `training.recipes.RECIPES`. New features are a module
+in this folder and a line in `_GROUPS`. Importing this package loads no numerical library, so help
+texts can list the methods.
 """
 
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from texture_scale import extras
 from texture_scale.errors import UnknownMethod
 
 if TYPE_CHECKING:
-    from texture_scale.estimators.head import Training
-    from texture_scale.training.album import Album
     from texture_scale.types import Floats, Grey
 
 
-class Estimator(Protocol):
-    """What an estimator's module defines."""
-
-    SIDE: int
-    """The side to which the analysed square is resampled."""
+class FeatureGroup(Protocol):
+    """What a module of features defines."""
 
     FEATURE_COUNT: int
 
-    FEATURE_SET: str
-    """Names what `features` computes. Users' model files rely on it, so neither may change."""
-
     def features(self, square: "Grey") -> "Floats":
-        """The feature vector of one square of side `SIDE`."""
+        """The feature vector of a square of any size."""
 
-    def training(self, album: "Album") -> "Training":
-        """The album's features, and a way to fit a head to any subset of them."""
+
+# Users' model files name their groups, so what a name computes may never change.
+_GROUPS = {
+    "shape/1": "shape",
+    "dinov2-small/1": "tokens",
+    "thv-725/1": "complete",
+    "thv-mean-at-4/1": "simplified",
+}
+
+
+def feature_groups(feature_set: str) -> list[FeatureGroup]:
+    """The groups of a feature set, whose name is theirs joined by plus signs."""
+    modules = (f"{__name__}.{_GROUPS[name]}" for name in feature_set.split("+"))
+    return [cast(FeatureGroup, import_module(module)) for module in modules]
 
 
 @dataclass(frozen=True)
 class Method:
     name: str
     description: str
+    feature_set: str
     extra: str | None = None
 
     @property
     def available(self) -> bool:
         return self.extra is None or extras.is_installed(self.extra)
 
+    def measures(self, feature_set: str) -> bool:
+        """Whether a model of this method may use those features. Older ones use fewer."""
+        return set(feature_set.split("+")) <= set(self.feature_set.split("+"))
+
     @property
-    def estimator(self) -> Estimator:
-        return cast(Estimator, import_module(f"{__name__}.{self.name}"))
+    def estimator(self) -> Any:
+        from texture_scale.estimators.model import stock_model
+
+        side = 640 if self.feature_set.startswith("thv") else 320
+        return SimpleNamespace(SIDE=side, features=stock_model(self.name).measure)
 
 
 METHODS = {
     method.name: method
     for method in (
-        Method("robust", "Fast, and unmoved by brightness, contrast or inversion."),
-        Method("neural", "The closest to people's ratings, from a pretrained network.", "neural"),
-        Method("complete", "The thesis's full method. Sensitive to contrast and inversion."),
-        Method("simplified", "The thesis's one-number method. Sensitive in the same ways."),
+        Method(
+            "robust",
+            "Fast, and unmoved by brightness, contrast or swapping dark and light.",
+            "shape/1",
+        ),
+        Method(
+            "neural",
+            "The closest to people's ratings, but slower. It uses a pretrained network.",
+            "shape/1+dinov2-small/1",
+            extra="neural",
+        ),
+        Method(
+            "complete",
+            "The original published method, in full. Its answer changes with the image's contrast.",
+            "thv-725/1",
+        ),
+        Method(
+            "simplified",
+            "The original published method, cut down to one measurement. "
+            "Its answer changes with the image's contrast.",
+            "thv-mean-at-4/1",
+        ),
     )
 }
 DEFAULT_METHOD = "robust"

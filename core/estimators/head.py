@@ -1,11 +1,10 @@
 """The fitted map from an estimator's features to jnd."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from texture_scale.types import Floats, Indices
+from texture_scale.types import Floats
 
 
 def likeness(points: Floats, centres: Floats) -> Floats:
@@ -55,11 +54,3 @@ class Head:
         """How far the features lie outside their fitted ranges, in ranges, root mean square."""
         span = np.where(self.high > self.low, self.high - self.low, np.inf)
         return np.asarray(np.sqrt((((features - self.clip(features)) / span) ** 2).mean(axis=-1)))
-
-
-@dataclass(frozen=True, eq=False)
-class Training:
-    """The features of the rated textures, one row each, and a fit that sees only given rows."""
-
-    features: Floats
-    fit: Callable[[Indices], Head]

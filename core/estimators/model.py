@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from texture_scale.errors import InvalidModel
-from texture_scale.estimators import DEFAULT_METHOD, METHODS, find_method
+from texture_scale.estimators import DEFAULT_METHOD, METHODS, feature_groups, find_method
 from texture_scale.estimators.head import Head, Neighbours
 from texture_scale.image.frame import FRAME_PX, jnd_of_window
-from texture_scale.types import Floats
+from texture_scale.types import Floats, Grey
 
 FORMAT_VERSION = 1
 _FORMAT = "texture-scale model"
@@ -24,6 +24,11 @@ _MAX_BYTES = 20_000_000
 # An estimate may pass the ratings by this much, about a third in size.
 _REACH_JND = 2.0
 _FRAME_JND = jnd_of_window(FRAME_PX)
+
+
+def measure(feature_set: str, square: Grey) -> Floats:
+    """The features of a square of any size."""
+    return np.concatenate([group.features(square) for group in feature_groups(feature_set)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +47,10 @@ class Model:
     rated_jnd: tuple[float, float]
     head: Head
 
+    def measure(self, square: Grey) -> Floats:
+        """The features that this model takes, of a square of any size."""
+        return measure(self.feature_set, square)
+
     def jnd(self, features: Floats) -> Floats:
         """The estimate for each row of features, or for one vector, kept near the rated range."""
         least, most = self.rated_jnd
@@ -52,6 +61,11 @@ class Model:
         """Half the interval. It grows, up to twofold, for images unlike the rated ones."""
         excess = self.head.novelty(features) / self.novelty_limit
         return np.asarray(self.margin_jnd * np.clip(np.sqrt(excess), 1, 2))
+
+    def interval(self, features: Floats) -> tuple[float, float]:
+        """The 90% prediction interval of one vector's estimate. No window passes the frame."""
+        jnd, margin = float(self.jnd(features)), float(self.margin(features))
+        return jnd - margin, min(jnd + margin, _FRAME_JND)
 
     @cached_property
     def version(self) -> str:
@@ -137,9 +151,9 @@ def load_model(path: str | Path) -> Model:
     model = _read(path)
     if model.method not in METHODS:
         raise InvalidModel(f"{path} is for an unknown method, {model.method[:40]!r}. {_REMEDY}")
-    estimator = find_method(model.method).estimator
-    expected = estimator.FEATURE_SET, estimator.FEATURE_COUNT
-    if (model.feature_set, len(model.head.weights)) != expected:
+    known = find_method(model.method).measures(model.feature_set)
+    groups = feature_groups(model.feature_set) if known else []
+    if not known or len(model.head.weights) != sum(group.FEATURE_COUNT for group in groups):
         raise InvalidModel(f"{path} needs features that this version lacks. {_UPGRADE}")
     return model
 

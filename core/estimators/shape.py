@@ -5,12 +5,11 @@ The small constants under logs and roots are floors. They keep flat or exactly p
 artwork, where a variance vanishes, close to what a photograph of it would give.
 """
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 
-from texture_scale.estimators.pyramid import Derivatives, pyramid
+from texture_scale.estimators.pyramid import SIDES, Derivatives, pyramid
 from texture_scale.image.frame import resample
 from texture_scale.image.lighting import standardised
 from texture_scale.types import Floats, Grey
@@ -18,13 +17,9 @@ from texture_scale.types import Floats, Grey
 # Standard deviations of the Gaussian windows, in a level's own pixels.
 _WINDOWS = np.array([1.5, 3, 6])
 
-
-@dataclass(frozen=True, eq=False)
-class Shape:
-    """`levels` is (scale, statistic). `typical_level` holds six energy-weighted mean scales."""
-
-    levels: Floats
-    typical_level: Floats
+TYPICAL_LEVELS = 6
+LEVEL_STATISTICS = 38
+FEATURE_COUNT = TYPICAL_LEVELS + len(SIDES) * LEVEL_STATISTICS
 
 
 @cache
@@ -94,10 +89,11 @@ def _across_scales(amplitude: Grey, finer: Grey) -> list[float]:
     return [float(share.mean()), np.log(float(share.std()) + 0.01), overlap, *_curve(share, 1e-4)]
 
 
-def measure_shape(square: Grey) -> Shape:
-    """Measure a 320×320 square."""
+def features(square: Grey) -> Floats:
+    square = resample(square, SIDES[0], SIDES[0])
     rows, energies, amplitudes = zip(*map(_describe, pyramid(standardised(square))), strict=True)
     # Each level is paired with the one an octave finer, which the first two lack.
     across = [[0.0] * 6] * 2 + list(map(_across_scales, amplitudes[2:], amplitudes))
     weights = np.hstack([energies, np.square(energies)])
-    return Shape(np.hstack([rows, across]), np.arange(len(rows)) @ weights / weights.sum(axis=0))
+    typical = np.arange(len(rows)) @ weights / weights.sum(axis=0)
+    return np.concatenate([typical, np.hstack([rows, across]).ravel()])

@@ -7,7 +7,6 @@ from itertools import pairwise, product
 import cv2
 import numpy as np
 
-from texture_scale.estimation.window import predict_jnd
 from texture_scale.estimators.model import Model
 from texture_scale.image.frame import resample
 from texture_scale.image.lighting import flattened
@@ -87,5 +86,5 @@ def judge_patches(
         # Mirroring would fold a lighting ramp into a coarse pattern.
         square = flattened(view[top : top + side, left : left + side], levels, degree=1)
         filled = np.pad(square, (0, CELLS_ACROSS * _PX_PER_CELL - side), "symmetric")
-        judged.append(predict_jnd(filled, model))
+        judged.append(float(model.jnd(model.measure(filled))))
     return judged

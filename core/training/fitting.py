@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from texture_scale.estimators import find_method
-from texture_scale.estimators.head import Training
 from texture_scale.estimators.model import Model
 from texture_scale.training.album import Album
+from texture_scale.training.recipes import RECIPES, Training
 from texture_scale.training.validation import neighbour_folds, out_of_fold
 from texture_scale.types import Floats, Indices
 
@@ -33,7 +33,7 @@ class Fitter:
 
     @classmethod
     def prepare(cls, method: str, album: Album) -> "Fitter":
-        return cls(method, find_method(method).estimator.training(album), album.ratings.jnd)
+        return cls(method, RECIPES[find_method(method).name](album), album.ratings.jnd)
 
     def fit(self, rows: Indices | None = None) -> Model:
         """A model that has seen only `rows`, by default all of them."""
@@ -48,7 +48,7 @@ class Fitter:
         jnd = self.jnd[seen]
         return Model(
             method=self.method,
-            feature_set=find_method(self.method).estimator.FEATURE_SET,
+            feature_set=find_method(self.method).feature_set,
             fitted_on=f"{len(seen)} Brodatz textures",
             margin_jnd=conformal_margin(predicted - jnd),
             novelty_limit=max(float(np.quantile(novelty, 0.95)), _LEAST_NOVELTY_LIMIT),

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from texture_scale.estimators import find_method
 from texture_scale.thv import WINDOWS, thv_curves
 from texture_scale.training.album import Album
+from texture_scale.training.recipes import RECIPES
 from texture_scale.training.thesis import histograms, keypoints, mappings, printed
 from texture_scale.training.thesis.hong import hong_scale
 from texture_scale.training.validation import leave_one_out, out_of_fold
@@ -34,7 +34,7 @@ class Contender:
 
 def shipped_predictor(method: str, album: Album) -> Predictor:
     """One of this library's estimators, fitted exactly as it is for use."""
-    training = find_method(method).estimator.training(album)
+    training = RECIPES[method](album)
     return lambda train, test: training.fit(train).predict(training.features[test])
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.neighbors import KNeighborsRegressor
 
-from texture_scale.estimators.ridge import fit_ridge
+from texture_scale.training.ridge import fit_ridge
 from texture_scale.types import Floats
 
 Mapping = Callable[[Floats, Floats, Floats], Floats]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from texture_scale.estimators.head import Head, Neighbours, likeness
-from texture_scale.estimators.ridge import dual_weights, spread
+from texture_scale.training.ridge import dual_weights, spread
 from texture_scale.types import Floats
 
 # The kernel's reach, in root-mean-square distances of a texture from the average one.

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from texture_scale.estimators import ridge
-from texture_scale.estimators.head import Training
-from texture_scale.estimators.process import Steps, fit_process
+from texture_scale.training import ridge
 from texture_scale.training.fitting import Fitter, conformal_margin
+from texture_scale.training.process import Steps, fit_process
+from texture_scale.training.recipes import Training
 from texture_scale.training.validation import leave_one_out, neighbour_folds, out_of_fold, rmse
 
 

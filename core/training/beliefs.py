@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 import numpy as np
 from PIL import Image
 
-from texture_scale.estimators import degradations
-from texture_scale.estimators.process import Steps
 from texture_scale.synthetic import FAMILIES
+from texture_scale.training import degradations
+from texture_scale.training.process import Steps
 from texture_scale.types import Floats, Grey
 
 _STEADINESS_WEIGHT = 65.0
