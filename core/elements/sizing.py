@@ -1,0 +1,89 @@
+"""From a picture to its element size, populations, interval and circles."""
+
+import math
+
+import cv2
+import numpy as np
+
+from texture_scale.elements.interval import relative_error
+from texture_scale.elements.populations import split_populations
+from texture_scale.elements.result import Circle, Elements, Population
+from texture_scale.elements.survey import survey
+from texture_scale.elements.votes import Votes
+from texture_scale.result import Caution
+from texture_scale.types import Grey, Mask
+
+_LEAST_COUNT = 6
+_LEAST_CHANCE = 0.7
+_MOST_CIRCLES = 300
+
+_NO_ELEMENTS = Caution(
+    "no_elements",
+    "No separate cells, grains, particles or pores were found, so there is no element size. "
+    "If there are some, image them so that each is at least 8 pixels wide and in focus.",
+)
+_TOO_FEW = Caution(
+    "too_few_elements",
+    "Too few whole cells, grains or particles are in view to give their size. "
+    "Use a wider view, with at least five of them across it.",
+)
+_TWO_POPULATIONS = Caution(
+    "two_populations",
+    "The elements come in two distinct sizes, and the element size is the median of both together. "
+    "Quote the size and share of each population instead.",
+)
+
+
+def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
+    """Size the whole elements in `grey`. Pixels outside `valid` have no effect."""
+    valid = np.ones(grey.shape, bool) if valid is None else np.ascontiguousarray(valid)
+    left, top, width, height = cv2.boundingRect(valid.view(np.uint8))
+    area_px = float(np.count_nonzero(valid))
+    if min(width, height) < 16:
+        return Elements(area_px, warnings=[_TOO_FEW])
+    box = np.s_[top : top + height, left : left + width]
+    with np.errstate(under="ignore"):
+        seen = survey(grey[box], valid[box])
+        if seen.count < 1 or np.average(seen.chance, weights=seen.mass) < _LEAST_CHANCE:
+            return Elements(area_px, warnings=[_NO_ELEMENTS])
+        whole = seen.where(_is_whole(seen, valid[box]))
+        if whole.count < _LEAST_COUNT:
+            return Elements(area_px, warnings=[_TOO_FEW])
+        groups = split_populations(whole)
+    votes = Votes.joined(groups)
+    [size] = votes.quantiles([0.5])
+    error = relative_error(votes, size, area_px)
+    return Elements(
+        measured_area_px=area_px * float(votes.area_px.sum() / votes.mass.sum()),
+        size_px=size,
+        interval_px=(size * math.exp(-error), size * math.exp(error)),
+        relative_error=error,
+        count=round(votes.count),
+        populations=[
+            Population(*group.quantiles([0.5]), share=float(group.mass.sum() / votes.mass.sum()))
+            for group in groups
+        ],
+        circles=_circles(votes, left, top),
+        warnings=[_TWO_POPULATIONS] if len(groups) > 1 else [],
+    )
+
+
+def _is_whole(votes: Votes, valid: Mask) -> Mask:
+    """Whether each vote's element lies inside the specimen. A cut one's size is only a guess."""
+    whole = np.ones(len(votes.size_px), bool)
+    for angle in np.arange(8) * math.pi / 4:
+        rows = np.floor(votes.y_px + votes.size_px / 2 * math.sin(angle)).astype(int)
+        columns = np.floor(votes.x_px + votes.size_px / 2 * math.cos(angle)).astype(int)
+        whole &= (rows >= 0) & (rows < valid.shape[0]) & (columns >= 0) & (columns < valid.shape[1])
+        whole[whole] = valid[rows[whole], columns[whole]]
+    return whole
+
+
+def _circles(votes: Votes, left: int, top: int) -> list[Circle]:
+    """The surest votes from the middles of elements, one for each."""
+    scores = votes.chance * (1 - votes.off_centre / 2)
+    best = np.argsort(-scores)[: 8 * _MOST_CIRCLES]
+    x, y, size = votes.x_px[best] + left, votes.y_px[best] + top, votes.size_px[best]
+    boxes = np.column_stack([x - size / 2, y - size / 2, size, size])
+    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores[best].tolist(), 0.5, 0.2)
+    return [Circle(float(x[n]), float(y[n]), float(size[n])) for n in kept[:_MOST_CIRCLES]]
