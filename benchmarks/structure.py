@@ -5,18 +5,14 @@ python -m benchmarks.structure [--album DIR] [--only constructed|album|growth]
 
 import argparse
 import tracemalloc
-from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks import structure_trials as trials
 from benchmarks.unit import dct_seconds, seconds
-from texture_scale import analyse, scale_map, synthetic
-from texture_scale.estimators import robust
-from texture_scale.estimators.model import stock_model
+from texture_scale import analyse, synthetic
 from texture_scale.training.album import load_album
-from texture_scale.training.validation import neighbour_folds, rmse
 
 # Seeds that played no part in choosing any constant.
 _SEEDS = range(1000, 1020)
@@ -55,14 +51,11 @@ def constructed() -> None:
             f"{(angles[3:] <= 3).sum()}  {angles[3:].max():.1f}°",
             f" {(ratios <= 0.2).sum()}  {ratios.max():.0%}",
         )
-    images = (trials.specimen(n, e, 1000 + e, 11 * e) for n in trials.ALL for e in (10, 24, 60))
-    gaps = np.array([trials.map_minus_estimate(image) for image in images])
-    print(f"Map's median against the estimate: {rmse(gaps):.2f} jnd RMS on {len(gaps)}")
 
 
 def album(folder: str) -> None:
     rated = load_album(folder)
-    frames, jnd = rated.frames, rated.ratings.jnd
+    frames = rated.frames
     magnified, halved = trials.magnification_errors(frames).T
     print(
         f"Length on the central half at 2×: median {np.median(magnified):.1%}, 90th percentile "
@@ -72,25 +65,14 @@ def album(folder: str) -> None:
     for kind in np.unique(rated.ratings.regularity):
         among = repeats[rated.ratings.regularity == kind]
         print(f"Given a repeat, {kind}: {among.sum()} of {len(among)}")
-    training, rng = robust.training(rated), np.random.default_rng(0)
-    ordered, gaps = [], []
-    for fold in neighbour_folds(len(frames)):
-        head = training.fit(np.setdiff1d(range(len(frames)), fold))
-        model = replace(stock_model("robust"), head=head)
-        gaps += [trials.map_minus_estimate(frames[i], model) for i in fold]
-        pairs = [(a, b) for a in fold for b in fold if jnd[a] - jnd[b] >= 3]
-        for turn, (a, b) in enumerate(rng.permutation(pairs)[:15]):
-            ordered.append(trials.orders_halves(frames[a], frames[b], turn % 2 == 1, model))
-    print(f"Out of fold, mosaics ordered: {sum(ordered)} of {len(ordered)}")
-    print(f"Out of fold, map's median against the estimate: {rmse(np.array(gaps)):.2f} jnd RMS")
 
 
 def growth() -> None:
     unit = dct_seconds()
-    print("Side: DCTs and peak MB beyond the image, for analyse, then scale_map")
+    print("Side: DCTs and peak MB beyond the image, for analyse")
     for side in (640, 1000, 2000, 4000):
         image, figures = synthetic.photograph(synthetic.labyrinth(side, 32)), []
-        for measure in (analyse, scale_map):
+        for measure in (analyse,):
             cost = seconds(lambda: measure(image), repeats=3) / unit  # noqa: B023
             tracemalloc.start()
             measure(image)

@@ -1,4 +1,4 @@
-"""Trials of `analyse` and `scale_map` on textures whose truth is known by construction.
+"""Trials of `analyse` on textures whose truth is known by construction.
 
 Every generated image gets noise and uneven lighting. `benchmarks.structure` runs many of each
 trial, and the tests a few.
@@ -10,9 +10,8 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+import texture_scale as ts
 from benchmarks import untuned_families
-from texture_scale import analyse, estimate, scale_map
-from texture_scale.estimators.model import Model
 from texture_scale.image.frame import resample
 from texture_scale.lengths.feature import feature_length
 from texture_scale.synthetic import FAMILIES, photograph
@@ -74,18 +73,18 @@ def lattice_error(name: str, seed: int) -> float:
         image, truth = photograph(image, seed, grain=0.05), sorted([1, ratio, third])[:2]
     else:
         image, truth = specimen(name, size, seed, angle), LATTICES[name]
-    found = np.array(analyse(image).repeat_px) / size
+    found = np.array(ts.analyse(image).repeat_px) / size
     return float(np.abs(found / truth - 1).max()) if len(found) == len(truth) else np.inf
 
 
 def false_repeat(name: str, seed: int) -> bool:
     size, angle = _draw(seed, 8, 128)
-    return bool(analyse(specimen(name, size, seed, angle, (1, 1, 3)[seed % 3])).repeat_px)
+    return bool(ts.analyse(specimen(name, size, seed, angle, (1, 1, 3)[seed % 3])).repeat_px)
 
 
 def level_count(name: str, seed: int) -> int:
     size, angle = _draw(seed, 8, 128)
-    return len(analyse(specimen(name, size, seed, angle)).levels)
+    return len(ts.analyse(specimen(name, size, seed, angle)).levels)
 
 
 def finds_two_levels(names: Sequence[str], seed: int) -> bool:
@@ -105,28 +104,14 @@ def finds_two_levels(names: Sequence[str], seed: int) -> bool:
         lengths[i] = size if name in PLAIN else feature_length(layers[i]).length_px
     share = rng.uniform(0.4, 0.6)
     image = photograph(share * layers[0] + (1 - share) * layers[1], seed)
-    found = np.array([level.length_px for level in analyse(image).levels])
+    found = np.array([level.length_px for level in ts.analyse(image).levels])
     return len(found) == 2 and bool((np.abs(found / lengths - 1) <= 0.25).all())
 
 
 def direction_errors(name: str, elongation: float, seed: int) -> tuple[float, float]:
     """The error of orientation in degrees, and the relative error of elongation."""
     size, angle = _draw(seed, 12, 40)
-    found = analyse(specimen(name, size, seed, angle, elongation))
+    found = ts.analyse(specimen(name, size, seed, angle, elongation))
     return abs((found.orientation_deg - angle + 90) % 180 - 90), abs(
         found.elongation / elongation - 1
     )
-
-
-def orders_halves(coarser: Grey, finer: Grey, flip: bool, model: Model | None = None) -> bool:
-    """Whether the map of a side-by-side mosaic is higher on the coarser texture's half."""
-    left, right = (finer, coarser) if flip else (coarser, finer)
-    found = scale_map(np.hstack([left[:, :320], right[:, 320:]]), model=model).jnd
-    halves = [half[np.isfinite(half)] for half in np.hsplit(found, 2)]
-    if not all(half.size for half in halves):
-        return False
-    return bool(np.median(halves[0]) > np.median(halves[1])) != flip
-
-
-def map_minus_estimate(image: Grey, model: Model | None = None) -> float:
-    return scale_map(image, model=model).median_jnd - estimate(image, model=model).jnd

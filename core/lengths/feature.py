@@ -1,83 +1,182 @@
 """Lengths that follow magnification: the feature length, and each level of structure."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from texture_scale.lengths.spectrum import Bands, scale_spectrum
+from texture_scale.lengths.spectrum import (
+    PER_OCTAVE,
+    Bands,
+    band_overlap,
+    scale_spectrum,
+    sharpened,
+)
 from texture_scale.result import Caution
-from texture_scale.types import Grey
+from texture_scale.types import Floats, Grey, Mask
 
-FINEST_PX = 4.0
-FEWEST_ELEMENTS = 4
+# The least and the most, in pixels. None leaves that end open.
+LengthRange = tuple[float | None, float | None]
 
-# A level needs this share of the strongest one's energy.
-_WEAKEST_LEVEL = 0.06
-# Closer peaks are one shape and its harmonics.
-_CLOSEST_RATIO = 3.1
+_FINEST_PX = 4.0
+_FEWEST_ELEMENTS = 4
 # Makes the length of a sine wave its period: a band answers coarser waves more than finer ones.
 _CALIBRATION = 1.04
+
+# The rest were chosen on the generated families, the album and the photographs.
+# A level needs this share of the strongest one's energy, and a length between these limits.
+_WEAKEST_LEVEL = 0.06
+_FINEST_LEVEL_PX, _FEWEST_PERIODS = 3, 2.5
+# Closer peaks are one shape and its harmonics.
+_CLOSEST_RATIO = 3.1
+# Within two octaves on its coarse side, a peak falls to this share of its height, or to the
+# second share in the valley before another level.
+_REACH, _FALL, _VALLEY = 2 * PER_OCTAVE, 0.53, 0.75
+# With this many periods across the image, a fall on the coarse side cannot be chance.
+_AMPLE_PERIODS = 13
+# Under something higher and shapeless, such as a shadow, a peak must fall this far, and be this
+# high, to lead. A lesser one is a ripple on that slope.
+_CLEAN_FALL, _LEADING = 0.15, 0.3
+# Levels this close in height can change places between images of one material.
+_RIVAL = 0.8
+
+_TOO_FINE = Caution(
+    "structure_too_fine",
+    f"The structure is finer than {_FINEST_PX:g} pixels, or is only noise, so its length cannot "
+    "be measured. Use a higher magnification or resolution.",
+)
+_TOO_LARGE = Caution(
+    "structure_too_large",
+    f"Fewer than {_FEWEST_ELEMENTS} periods fit across the image, so the structure may be larger "
+    "than measured. Use a wider view.",
+)
+_NO_PEAK = Caution(
+    "no_characteristic_length",
+    "There is no characteristic length: the image has detail of every size, as rock and clouds "
+    "do, so any one length would only reflect the camera. Compare spectra instead.",
+)
+_RIVALS = Caution(
+    "rival_levels",
+    "Two levels of structure are about equally strong, and the feature length is the stronger "
+    "one's. To follow the same level from image to image, give a length range.",
+)
+_NOTHING_IN_RANGE = Caution(
+    "nothing_in_range",
+    "No level of structure lies in the length range. Look at the levels, and widen the range.",
+)
+FEATURE_DOUBTS = (_TOO_FINE, _TOO_LARGE, _NO_PEAK, _RIVALS, _NOTHING_IN_RANGE)
+
+
+@dataclass(frozen=True)
+class Peak:
+    """A level: its `share` of all energy, and its `height` beside the spectrum's highest point.
+
+    `leads` says that it stands out enough to be the feature length.
+    """
+
+    length_px: float
+    share: float
+    height: float
+    leads: bool
 
 
 @dataclass(frozen=True)
 class FeatureLength:
-    length_px: float
+    """`length_px` is that of one of the `peaks`, or None with a warning that says why.
+
+    `busiest_px` is where the contrast is greatest, whether or not that is a peak.
+    """
+
+    length_px: float | None
+    busiest_px: float
+    peaks: list[Peak]
+    spectrum: Bands
     warnings: list[Caution]
 
 
-def feature_length(grey: Grey) -> FeatureLength:
-    """The typical period of the dominant light and dark in a 2-D array, in its own pixels."""
-    return dominant_length(scale_spectrum(grey), min(grey.shape))
+def feature_length(
+    grey: Grey, valid: Mask | None = None, within: LengthRange | None = None
+) -> FeatureLength:
+    """The period of the dominant light and dark in a 2-D array, in its own pixels."""
+    bands = scale_spectrum(grey, valid)
+    sharp = sharpened(bands)
+    peaks = _peaks(bands, sharp)
+    busiest = max(peaks, key=lambda peak: peak.height)
+    found = FeatureLength(None, busiest.length_px, peaks, sharp, [])
+    if within is None:
+        eligible = [peak for peak in peaks if peak.leads]
+    else:
+        least, most = within[0] or 0, within[1] or np.inf
+        eligible = [peak for peak in peaks if least <= peak.length_px <= most]
+    if not eligible and within is not None:
+        return replace(found, warnings=[_NOTHING_IN_RANGE])
+    if not eligible:
+        too_large = busiest.length_px > min(grey.shape) / _FEWEST_ELEMENTS
+        others = [peak for peak in peaks if peak is not busiest]
+        return replace(found, peaks=others, warnings=[_NO_PEAK, *[_TOO_LARGE] * too_large])
+    best = max(eligible, key=lambda peak: peak.height)
+    doubts = {
+        _TOO_FINE: best.length_px < _FINEST_PX,
+        _TOO_LARGE: best.length_px > min(grey.shape) / _FEWEST_ELEMENTS,
+        _RIVALS: within is None and sum(peak.height > _RIVAL for peak in peaks) > 1,
+    }
+    return replace(found, length_px=best.length_px, warnings=[c for c in doubts if doubts[c]])
 
 
-def dominant_length(bands: Bands, side_px: int) -> FeatureLength:
-    """The feature length of a spectrum, with a caution if the image cannot support it."""
-    length = _CALIBRATION * _centre(bands, slice(None), power=5)
-    warnings = []
-    if length < FINEST_PX:
-        message = (
-            f"The structure is finer than {FINEST_PX:g} pixels, or is only noise, so its length "
-            "cannot be measured. Use a higher magnification or resolution."
+def _peaks(bands: Bands, sharp: Bands) -> list[Peak]:
+    """Each distinct peak of the sharpened spectrum, fine to coarse."""
+    energy, summits = sharp.energy, _summits(sharp)
+    valleys = [a + int(energy[a:b].argmin()) for a, b in pairwise(summits)]
+    overlap, peaks = band_overlap(len(energy)), []
+    for summit, (start, stop) in zip(summits, pairwise([0, *valleys, len(energy)]), strict=True):
+        # The bands as they would be without the other levels.
+        own = bands.energy * (overlap[:, start:stop] @ energy[start:stop]) / (overlap @ energy)
+        peaks.append(
+            Peak(
+                length_px=_CALIBRATION * _centre(bands.lengths_px, own, power=5),
+                share=float(energy[start:stop].sum() / energy.sum()),
+                height=float(energy[summit] / energy.max()),
+                leads=_leads(sharp, summit, valleys),
+            )
         )
-        warnings.append(Caution("structure_too_fine", message))
-    if length > side_px / FEWEST_ELEMENTS:
-        message = (
-            f"Fewer than {FEWEST_ELEMENTS} elements fit across the image, so the structure may "
-            "be larger than measured. Use a wider view."
-        )
-        warnings.append(Caution("structure_too_large", message))
-    if np.interp(length, bands.lengths_px, bands.energy) < 0.6 * bands.energy.max():
-        message = (
-            "The image has fine and coarse structure of similar strength, and the feature length "
-            "lies between them. Use the levels that analysing its structure gives."
-        )
-        warnings.append(Caution("between_levels", message))
-    return FeatureLength(length, warnings)
+    return peaks
 
 
-def find_levels(sharp: Bands) -> list[tuple[float, float]]:
-    """Length and share of energy for each distinct peak of a sharpened spectrum, fine to coarse."""
-    energy, padded = sharp.energy, np.pad(sharp.energy, 1)
-    summits = np.flatnonzero((energy > padded[:-2]) & (energy >= padded[2:]))
-    place = {i: _centre(sharp, slice(max(0, i - 1), i + 2), power=3) for i in summits}
-    strongest, *others = sorted(summits, key=lambda i: -energy[i])
-    peaks = [strongest]
-    for summit in others:
-        distinct = all(
-            abs(np.log(place[summit] / place[p])) > np.log(_CLOSEST_RATIO) for p in peaks
-        )
-        strong = energy[summit] > max(_WEAKEST_LEVEL * energy.max(), sharp.noise[summit] / 2)
-        if distinct and strong and 3 <= place[summit] <= sharp.lengths_px[-1] / 2.5:
-            peaks.append(summit)
-    valleys = [a + int(energy[a:b].argmin()) for a, b in pairwise(sorted(peaks))]
-    return [
-        (_centre(sharp, slice(a, b), power=3), float(energy[a:b].sum() / energy.sum()))
-        for a, b in pairwise([0, *valleys, len(energy)])
-    ]
+def _summits(sharp: Bands) -> list[int]:
+    """The bands at which levels peak, fine to coarse."""
+    lengths, energy, padded = sharp.lengths_px, sharp.energy, np.pad(sharp.energy, 1)
+    maxima = np.flatnonzero((energy > padded[:-2]) & (energy >= padded[2:])).tolist()
+    near = {i: slice(max(0, i - 1), i + 2) for i in maxima}
+    place = {i: _centre(lengths[near[i]], energy[near[i]], power=3) for i in maxima}
+    strongest, *others = sorted(maxima, key=lambda i: -energy[i])
+    summits = [strongest]
+    for i in others:
+        distinct = all(abs(np.log(place[i] / place[s])) > np.log(_CLOSEST_RATIO) for s in summits)
+        strong = energy[i] > max(_WEAKEST_LEVEL * energy.max(), sharp.noise[i] / 2)
+        if distinct and strong and _FINEST_LEVEL_PX <= place[i] <= lengths[-1] / _FEWEST_PERIODS:
+            summits.append(i)
+    return sorted(summits)
 
 
-def _centre(bands: Bands, span: slice, power: int) -> float:
-    """A soft maximum: a high power picks the peak, yet moves smoothly between rival ones."""
-    weights = (bands.energy[span] / bands.energy[span].max()) ** power
-    return float(np.exp(np.average(np.log(bands.lengths_px[span]), weights=weights)))
+def _leads(sharp: Bands, summit: int, valleys: list[int]) -> bool:
+    """Whether the spectrum falls away from a summit, for a reason that lies in the texture.
+
+    Every lens makes it fall on the fine side, so that alone proves nothing. The image's own
+    size makes it fall on the coarse side, so the fewer the periods, the more the fine side counts.
+    """
+    energy = sharp.energy / sharp.energy[summit]
+    periods = sharp.lengths_px[-1] / sharp.lengths_px[summit]
+    allowed, finest = max(periods - 1, 0.5) / (_AMPLE_PERIODS - 1), max(0, summit - _REACH)
+    if periods < _FEWEST_PERIODS:
+        return bool(energy[: finest + 1].max() < allowed)
+    if energy.max() > 1:
+        low = (energy < _CLEAN_FALL) & (energy.max() < 1 / _LEADING)
+    else:
+        low = energy < _FALL
+        low[valleys] |= energy[valleys] < _VALLEY
+    return bool(energy[finest : summit + 1].min() < allowed and low[summit:][: _REACH + 1].any())
+
+
+def _centre(lengths_px: Floats, energy: Floats, power: int) -> float:
+    """A soft maximum: a high power picks the peak, yet moves smoothly between close ones."""
+    return float(np.exp(np.average(np.log(lengths_px), weights=(energy / energy.max()) ** power)))

@@ -1,80 +1,169 @@
-"""From an image to its lengths, levels, repeat and direction."""
+"""From an image to its elements, lengths, repeats and direction."""
 
 import math
+from typing import Any
 
+from texture_scale.elements import Elements, measure_elements
+from texture_scale.errors import BlankImage
 from texture_scale.estimation.window import estimate
-from texture_scale.image.picture import Picture
+from texture_scale.estimators.model import ModelLike, choose_model
+from texture_scale.image.arithmetic import default_arithmetic
+from texture_scale.image.picture import MIN_SIDE, MIN_SIDE_FOR_LENGTHS
 from texture_scale.image.region import RegionLike
-from texture_scale.lengths.feature import dominant_length, find_levels
-from texture_scale.lengths.spectrum import scale_spectrum, sharpened
-from texture_scale.reading import ImageLike, load
+from texture_scale.lengths.feature import FEATURE_DOUBTS, FeatureLength, feature_length
+from texture_scale.reading import Limits
+from texture_scale.result import Caution, common_fields
+from texture_scale.specimen import MaskLike, Specimen, SpecimenLike, find_specimen
 from texture_scale.structure.direction import find_direction
+from texture_scale.structure.drawing import uncluttered
+from texture_scale.structure.options import (
+    DEFAULT_PRECISION,
+    LengthRangeLike,
+    length_range_px,
+    parse_precision,
+)
+from texture_scale.structure.phases import measure_phases
 from texture_scale.structure.repeat import find_repeat
-from texture_scale.structure.result import Level, Pair, Spectrum, Structure
+from texture_scale.structure.result import Level, Pair, Population, Sampling, Spectrum, Structure
 
+_LIMITS = Limits(min_side=MIN_SIDE_FOR_LENGTHS)
 # Stripes have no end, but a window that is drawn or cut needs one.
 _LONGEST_WINDOW_RATIO = 4.0
-# The doubts about an estimate that bear on the structure too.
-_SHARED_DOUBTS = {"nearly_blank", "mixed_textures", "slanted"}
+
+_NO_WINDOW = Caution(
+    "no_window",
+    f"The specimen is under {MIN_SIDE} px across, so it gets lengths but no window. "
+    "For a window, use a larger image or region.",
+)
+
+# Some of a result's fields, by name.
+_Fields = dict[str, Any]
 
 
+@default_arithmetic
 def analyse(
-    image: ImageLike,
+    image: SpecimenLike,
     region: RegionLike | None = None,
     page: int | None = None,
     pixel_size: str | float | None = None,
+    *,
+    mask: MaskLike | None = None,
+    specimen: str = "auto",
+    colour: str = "auto",
+    method: str | None = None,
+    model: ModelLike | None = None,
+    precision: str | float = DEFAULT_PRECISION,
+    length_range: LengthRangeLike | None = None,
 ) -> Structure:
-    """Measure the structure of the whole image, or of `region`, at its own resolution.
+    """Measure the structure of the whole specimen, at its own resolution.
 
-    `image` is a path, bytes, a binary file, a Pillow image or an array. `region` is x,y,size in
-    the upright original's pixels, `page` counts from 1, and `pixel_size` is text such as "0.65um".
+    `image` is a path, bytes, a binary file, a Pillow image or an array, of at least 64 px a side.
+    `method` and `model` choose the window, as in `estimate`. `precision` is the relative error
+    that `sampling` is for. `length_range`, such as (8, 40) or "5um,20um", chooses the level that
+    gives the feature length. The other arguments are those of `find_specimen`.
     """
-    picture = load(image, page=page, pixel_size=pixel_size)
-    chosen, grey = (None, picture.grey) if region is None else picture.square(region)
-    perceived = estimate(picture, region=chosen)
-    bands = scale_spectrum(grey)
-    feature = dominant_length(bands, min(grey.shape))
-    sharp = sharpened(bands)
-    levels = find_levels(sharp)
-    if len(levels) == 1:
-        levels = [(feature.length_px, 1.0)]
-    lattice = find_repeat(grey, levels[0][0])
-    direction = find_direction(grey, feature.length_px)
-
-    repeat = [abs(vector) for vector in lattice]
-    vectors = [(vector.real, vector.imag) for vector in lattice]
-    swatch = _swatch(lattice)
-    oriented = _oriented(perceived.window_px, direction.elongation, feature.length_px)
-    um = picture.pixel_size_um
+    fitted, precision = choose_model(method, model), parse_precision(precision)
+    found = find_specimen(image, region, page, pixel_size, mask, specimen, colour, _LIMITS)
+    grey, valid, um = found.grey, found.valid, found.picture.pixel_size_um
+    within = None if length_range is None else length_range_px(length_range, um)
+    if grey.min() == grey.max():
+        raise BlankImage(
+            "The specimen is blank: every pixel has the same value. "
+            "Choose an image, page or region that shows a texture."
+        )
+    window = estimate(found, model=fitted) if found.region.size >= MIN_SIDE else None
+    elements = measure_elements(grey, valid)
+    feature = feature_length(grey, valid, within)
+    typical_px = feature.length_px or feature.busiest_px
+    direction = find_direction(grey, typical_px)
+    lattice = find_repeat(grey, min([typical_px, *(peak.length_px for peak in feature.peaks)]))
+    # The window's own feature length is of a square, and knows no length range.
+    doubts = [*found.warnings, _NO_WINDOW] if window is None else window.warnings
+    doubts = [doubt for doubt in doubts if doubt not in FEATURE_DOUBTS]
     return Structure(
-        feature_length_px=feature.length_px,
-        feature_length_um=picture.micrometres(feature.length_px),
-        levels=[Level(length, picture.micrometres(length), share) for length, share in levels],
-        spectrum=Spectrum(
-            sharp.lengths_px.tolist(),
-            None if um is None else (sharp.lengths_px * um).tolist(),
-            (sharp.energy / sharp.energy.max()).round(4).tolist(),
+        **_element_fields(elements, found.area_px, um),
+        precision=precision,
+        sampling=_sampling(found, elements, precision),
+        **_twins(um, length_range=within),
+        **_feature_fields(feature, um),
+        **_twins(
+            um,
+            repeat=[abs(vector) for vector in lattice],
+            repeat_vectors=[(vector.real, vector.imag) for vector in lattice],
+            weave_repeat=[],
+            weave_repeat_vectors=[],
+            likely_repeat=[],
+            swatch=_swatch(lattice),
+            thread_pitch=None,
         ),
-        repeat_px=repeat,
-        repeat_um=None if um is None else [length * um for length in repeat],
-        repeat_vectors_px=vectors,
-        repeat_vectors_um=None if um is None else [(x * um, y * um) for x, y in vectors],
-        swatch_px=swatch,
-        swatch_um=_micrometres(picture, swatch),
+        threads_per_cm=None,
+        keystone=None,
         orientation_deg=direction.orientation_deg,
         elongation=direction.elongation,
         directional=direction.directional,
-        window_px=perceived.window_px,
-        window_um=perceived.window_um,
-        oriented_window_px=oriented,
-        oriented_window_um=_micrometres(picture, oriented),
-        region=chosen,
-        image_width_px=picture.width,
-        image_height_px=picture.height,
-        pixel_size_um=um,
-        pixel_size_source=picture.pixel_size_source,
-        warnings=[*feature.warnings, *(w for w in perceived.warnings if w.code in _SHARED_DOUBTS)],
-    ).with_thumbnail(grey)
+        method=window.method if window else None,
+        model_version=window.model_version if window else None,
+        **_twins(
+            um,
+            window=window and window.window_px,
+            oriented_window=window
+            and _oriented(window.window_px, direction.elongation, typical_px),
+        ),
+        region=found.region_or_none,
+        warnings=[*elements.warnings, *feature.warnings, *doubts],
+        **common_fields(found),
+    )
+
+
+def _element_fields(elements: Elements, area_px: int, um: float | None) -> _Fields:
+    circles = [
+        (round(circle.x_px, 1), round(circle.y_px, 1), round(circle.diameter_px, 1))
+        for circle in uncluttered(elements.circles, area_px)
+    ]
+    populations = [
+        Population(**_twins(um, size=population.size_px), share=population.share)
+        for population in elements.populations
+    ]
+    return _twins(
+        um,
+        element_size=elements.size_px,
+        element_size_interval=elements.interval_px,
+        circles=circles,
+    ) | {"element_count": elements.count, "populations": populations}
+
+
+def _feature_fields(feature: FeatureLength, um: float | None) -> _Fields:
+    bands = feature.spectrum
+    energy = (bands.energy / bands.energy.max()).round(4).tolist()
+    return _twins(um, feature_length=feature.length_px) | {
+        "levels": [
+            Level(**_twins(um, length=p.length_px), strength=p.share) for p in feature.peaks
+        ],
+        "spectrum": Spectrum(**_twins(um, length=bands.lengths_px.tolist()), energy=energy),
+    }
+
+
+def _sampling(found: Specimen, elements: Elements, precision: float) -> list[Sampling]:
+    """An error falls as the root of the area, which gives the area for `precision`."""
+
+    def needed(relative_error: float, area_px: float) -> _Fields:
+        area = area_px * (relative_error / precision) ** 2
+        fields = max(1, math.ceil(area / found.area_px))
+        return _twins(found.picture.pixel_size_um, side=math.sqrt(area)) | {"fields": fields}
+
+    rows = []
+    if elements.size_px and elements.interval_px and elements.relative_error is not None:
+        amount = needed(elements.relative_error, elements.measured_area_px)
+        rows.append(
+            Sampling("element_size", None, elements.size_px, elements.interval_px, **amount)
+        )
+    for phase in measure_phases(found.grey, found.valid):
+        error = (phase.interval[1] - phase.interval[0]) / 2 / phase.fraction
+        amount = needed(error, found.area_px)
+        rows.append(
+            Sampling("phase_fraction", phase.label, phase.fraction, phase.interval, **amount)
+        )
+    return rows
 
 
 def _oriented(window_px: float, elongation: float, feature_px: float) -> Pair:
@@ -91,6 +180,13 @@ def _swatch(lattice: list[complex]) -> Pair | None:
     return sum(abs(vector.real) for vector in lattice), sum(abs(vector.imag) for vector in lattice)
 
 
-def _micrometres(picture: Picture, pair: Pair | None) -> Pair | None:
-    um = picture.pixel_size_um
-    return None if um is None or pair is None else (pair[0] * um, pair[1] * um)
+def _twins(um: float | None, **lengths: Any) -> _Fields:
+    """`name_px` and `name_um` for each length, or list or tuple of lengths."""
+
+    def scaled(value: Any) -> Any:
+        if um is None or value is None:
+            return None
+        return type(value)(map(scaled, value)) if isinstance(value, list | tuple) else value * um
+
+    in_px = {f"{name}_px": value for name, value in lengths.items()}
+    return in_px | {f"{name}_um": scaled(value) for name, value in lengths.items()}

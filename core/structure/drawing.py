@@ -1,7 +1,8 @@
-"""The picture of a `Structure`: its square and oriented windows, and its repeat."""
+"""The picture of a `Structure`: its elements and repeats, or else its windows."""
 
 import cmath
 import math
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
@@ -14,44 +15,112 @@ from texture_scale.drawing.scalebar import (
     text_size,
     text_width,
 )
+from texture_scale.elements import Circle
 
 if TYPE_CHECKING:
     from texture_scale.structure.result import Structure
 
-# The blue and yellow are Okabe and Ito's, which colour-blind readers can tell from the red.
-_WINDOW, _ORIENTED, _REPEAT = f"rgb{RED}", "#56b4e9", "#f0e442"
+# All but the red are Okabe and Ito's, which colour-blind readers can tell apart.
+_WINDOW, _SKY, _YELLOW, _ORANGE = f"rgb{RED}", "#56b4e9", "#f0e442", "#e69f00"
 _SQUARE = (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, -1 - 1j)
+_CIRCLE = [cmath.rect(0.5, turn * math.pi / 20) for turn in range(41)]
 _OVERSAMPLING = 2
+# Enough circles to judge by, and few enough to leave the specimen in view.
+_MOST_CIRCLES, _MOST_COVER = 40, 0.25
 
-# Points are complex numbers, right + i·down.
+# Points are complex numbers, right + i·down, in the specimen's pixels.
 Path = list[complex]
 
 
+@dataclass(frozen=True)
+class _Shape:
+    colour: str
+    label: str
+    paths: list[Path]
+
+
+def uncluttered(circles: list[Circle], area_px: float) -> list[Circle]:
+    """The surest circles that keep clear of each other."""
+    spacing = math.sqrt(area_px / _MOST_CIRCLES) / 2
+    kept: list[Circle] = []
+    room = _MOST_COVER * area_px
+    for new in circles:
+        if len(kept) == _MOST_CIRCLES or room < 0:
+            break
+        if all(
+            math.hypot(new.x_px - old.x_px, new.y_px - old.y_px)
+            > max(spacing, (new.diameter_px + old.diameter_px) / 2)
+            for old in kept
+        ):
+            kept.append(new)
+            room -= math.pi / 4 * new.diameter_px**2
+    return kept
+
+
 def draw_structure(canvas: Image.Image, found: "Structure") -> Image.Image:
-    """Lay the shapes side by side, at the image's own scale, with a key."""
-    zoom = canvas.width / (found.region.size if found.region else found.image_width_px)
-
-    def lengths(*px: float) -> str:
-        return " x ".join(length_label(length, found.pixel_size_um) for length in px)
-
-    square = [corner * found.window_px / 2 for corner in _SQUARE]
-    shapes = [(_WINDOW, f"Window {lengths(found.window_px)}", [square])]
-    if found.directional:
-        length, breadth = found.oriented_window_px
-        turn = cmath.rect(0.5, -math.radians(found.orientation_deg))
-        box = [complex(c.real * length, c.imag * breadth) * turn for c in _SQUARE]
-        label = f"Oriented {lengths(length, breadth)} at {round(found.orientation_deg) % 180}°"
-        shapes.append((_ORIENTED, label, [box]))
-    if found.repeat_px:
-        vectors = [complex(*vector) for vector in found.repeat_vectors_px]
-        shapes.append((_REPEAT, f"Repeat {lengths(*found.repeat_px)}", _lattice(vectors, zoom)))
-    # Dimmed, so that the lines stand out on any texture.
-    canvas = canvas.point([round(0.72 * level) for level in range(256)] * 3)
-    _draw_row(canvas, [(colour, paths) for colour, _, paths in shapes], zoom)
-    _draw_key(canvas, [(colour, label) for colour, label, _ in shapes])
+    """Circle the elements and outline the repeats. With neither, show the windows."""
+    region = found.specimen_region
+    zoom = canvas.width / region.width
+    outlines = _repeats(found, zoom)
+    circles = _circles(found)
+    if not outlines and not circles:
+        outlines = _windows(found)
+    shapes = [*circles, *_in_a_row(outlines, complex(region.width, region.height))]
+    _draw_shapes(canvas, shapes, zoom)
+    if shapes:
+        _draw_key(canvas, shapes)
     if found.pixel_size_um:
         draw_scale_bar(canvas, found.pixel_size_um / zoom)
     return canvas
+
+
+def _lengths(found: "Structure", *px: float) -> str:
+    return " x ".join(length_label(length, found.pixel_size_um) for length in px)
+
+
+def _circles(found: "Structure") -> list[_Shape]:
+    """One shape for each population, of the circles that are nearest to its size."""
+    sizes = [population.size_px for population in found.populations]
+    shapes = [
+        _Shape(colour, f"Elements {_lengths(found, size)}", [])
+        for colour, size in zip((_SKY, _ORANGE), sizes, strict=False)
+    ]
+    for x, y, diameter in found.circles_px:
+        nearest = min(range(len(shapes)), key=lambda i: abs(math.log(diameter / sizes[i])))
+        shapes[nearest].paths.append([complex(x, y) + diameter * point for point in _CIRCLE])
+    return shapes
+
+
+def _repeats(found: "Structure", zoom: float) -> list[_Shape]:
+    pattern, weave = (
+        [complex(*vector) for vector in vectors]
+        for vectors in (found.repeat_vectors_px, found.weave_repeat_vectors_px)
+    )
+    shapes = []
+    if weave and weave != pattern:
+        label = f"Weave {_lengths(found, *found.weave_repeat_px)}"
+        shapes.append(_Shape("white", label, _lattice(weave, zoom)[:1]))
+    if pattern:
+        label = f"Repeat {_lengths(found, *found.repeat_px)}"
+        shapes.append(_Shape(_YELLOW, label, _lattice(pattern, zoom)))
+    if found.likely_repeat_px and found.swatch_px:
+        label = f"Likely swatch {_lengths(found, *found.swatch_px)}"
+        shapes.append(_Shape(_ORANGE, label, [_box(*found.swatch_px)]))
+    return shapes
+
+
+def _windows(found: "Structure") -> list[_Shape]:
+    if not found.window_px or not found.oriented_window_px:
+        return []
+    side, sides, angle = found.window_px, found.oriented_window_px, found.orientation_deg
+    square = _Shape(_WINDOW, f"Window {_lengths(found, side)}", [_box(side, side)])
+    label = f"Oriented {_lengths(found, *sides)} at {round(angle) % 180}°"
+    return [square, _Shape(_SKY, label, [_box(*sides, angle)])] if found.directional else [square]
+
+
+def _box(length: float, breadth: float, angle_deg: float = 0) -> Path:
+    turn = cmath.rect(0.5, -math.radians(angle_deg))
+    return [complex(corner.real * length, corner.imag * breadth) * turn for corner in _SQUARE]
 
 
 def _lattice(vectors: list[complex], zoom: float) -> list[Path]:
@@ -70,32 +139,38 @@ def _lattice(vectors: list[complex], zoom: float) -> list[Path]:
     return [*outline, *arrows]
 
 
-def _draw_row(canvas: Image.Image, shapes: list[tuple[str, list[Path]]], zoom: float) -> None:
-    """Space shapes, each centred on zero, along the canvas's longer axis."""
+def _in_a_row(shapes: list[_Shape], size: complex) -> list[_Shape]:
+    """Space shapes, each centred on zero, along the longer axis of a picture of that size."""
+    axis, room = (1, size.real) if size.real >= size.imag else (1j, size.imag)
+    spans = [2 * max(abs((p / axis).real) for path in s.paths for p in path) for s in shapes]
+    gap = min((room - sum(spans)) / (len(spans) + 1), room / 12)
+    start, placed = -(sum(spans) + gap * (len(spans) - 1)) / 2, []
+    for shape, span in zip(shapes, spans, strict=True):
+        slack = max(0, (0.99 * room - span) / 2)
+        centre = size / 2 + axis * min(max(start + span / 2, -slack), slack)
+        start += span + gap
+        placed.append(replace(shape, paths=[[centre + p for p in path] for path in shape.paths]))
+    return placed
+
+
+def _draw_shapes(canvas: Image.Image, shapes: list[_Shape], zoom: float) -> None:
+    """Lines with a black edge, which show on any texture."""
     layer = Image.new("RGBA", (canvas.width * _OVERSAMPLING, canvas.height * _OVERSAMPLING))
     draw, zoom = ImageDraw.Draw(layer), zoom * _OVERSAMPLING
-    axis, room = (1, layer.width) if layer.width >= layer.height else (1j, layer.height)
-    spans = [2 * zoom * max(abs((p / axis).real) for path in s for p in path) for _, s in shapes]
-    gap = min((room - sum(spans)) / (len(spans) + 1), room / 12)
-    start = -(sum(spans) + gap * (len(spans) - 1)) / 2
-    stroke = max(3, max(layer.size) // 280)
-    for (colour, paths), span in zip(shapes, spans, strict=True):
-        slack = max(0, (room - span) / 2 - stroke)
-        centre = complex(*layer.size) / 2 + axis * min(max(start + span / 2, -slack), slack)
-        start += span + gap
-        for ink, width in (("black", 2 * stroke), (colour, stroke)):
-            for path in paths:
-                points = [centre + zoom * point for point in path]
-                draw.line([(p.real, p.imag) for p in points], ink, width, joint="curve")
+    stroke = max(2, max(layer.size) // 320)
+    for shape in shapes:
+        for ink, width in (("black", 2 * stroke), (shape.colour, stroke)):
+            for path in shape.paths:
+                draw.line([(zoom * p.real, zoom * p.imag) for p in path], ink, width, joint="curve")
     smooth = layer.reduce(_OVERSAMPLING)
     canvas.paste(smooth, mask=smooth)
 
 
-def _draw_key(canvas: Image.Image, entries: list[tuple[str, str]]) -> None:
+def _draw_key(canvas: Image.Image, shapes: list[_Shape]) -> None:
     size = text_size(canvas)
     pad, line = size // 2, round(1.3 * size)
-    width = max(text_width(label, size) for _, label in entries)
+    width = max(text_width(shape.label, size) for shape in shapes)
     draw = ImageDraw.Draw(canvas, "RGBA")
-    draw.rectangle((pad, pad, 3 * pad + width, 2 * pad + line * len(entries)), (0, 0, 0, 215))
-    for row, (colour, label) in enumerate(entries, 1):
-        draw_text(draw, 2 * pad, pad + row * line, label, size, colour)
+    draw.rectangle((pad, pad, 3 * pad + width, 2 * pad + line * len(shapes)), (0, 0, 0, 215))
+    for row, shape in enumerate(shapes, 1):
+        draw_text(draw, 2 * pad, pad + row * line, shape.label, size, shape.colour)

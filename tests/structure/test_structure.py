@@ -40,10 +40,11 @@ def test_it_says_when_structure_is_too_fine_or_too_large():
         )
 
 
-def test_it_says_when_the_length_falls_between_two_levels():
+def test_the_length_is_one_of_two_rival_levels():
     rows, columns = np.mgrid[:480, :480]
     found = ts.analyse(np.cos(2 * np.pi * columns / 8) + np.cos(2 * np.pi * rows / 80))
-    assert "between_levels" in codes(found)
+    assert "rival_levels" in codes(found)
+    assert found.feature_length_px in [level.length_px for level in found.levels]
     assert [level.length_px for level in found.levels] == pytest.approx([8, 80], rel=0.05)
     assert found.repeat_px == pytest.approx([8, 80], rel=0.01)
 
@@ -126,7 +127,8 @@ def test_every_length_has_a_twin_and_agrees_with_the_estimate():
     found = json.loads(json.dumps(ts.analyse(image, pixel_size="2um").to_dict(), allow_nan=False))
     for part in (found, found["spectrum"], *found["levels"]):
         for key in (k for k in part if k.endswith("_px") and not k.startswith("image_")):
-            np.testing.assert_allclose(part[key[:-2] + "um"], 2 * np.array(part[key]))
+            if part[key] is not None:
+                np.testing.assert_allclose(part[key[:-2] + "um"], 2 * np.array(part[key]))
     estimate = ts.estimate(image, pixel_size="2um")
     assert found["feature_length_um"] == estimate.feature_length_um
     assert found["window_um"] == estimate.window_um

@@ -6,7 +6,6 @@ import pytest
 from benchmarks import structure_trials as trials
 from tests.needs import need_data
 from texture_scale.training.album import load_album
-from texture_scale.training.validation import rmse
 
 
 @pytest.fixture(scope="module")
@@ -54,23 +53,3 @@ def test_orientation_and_elongation(name, elongation):
     angle_error, elongation_error = trials.direction_errors(name, elongation, int(2 * elongation))
     assert elongation_error <= 0.2
     assert elongation == 1 or angle_error <= 3
-
-
-def test_the_map_orders_the_halves_of_mosaics(album):
-    jnd = album.ratings.jnd
-    pairs = np.random.default_rng(0).permutation(np.argwhere(jnd[:, None] - jnd >= 3))[:10]
-    ordered = [
-        trials.orders_halves(album.frames[a], album.frames[b], flip=turn % 2 == 1)
-        for turn, (a, b) in enumerate(pairs)
-    ]
-    assert np.mean(ordered) >= 0.9
-
-
-def test_the_map_of_an_album_texture_agrees_with_its_estimate(album):
-    assert rmse(np.array([trials.map_minus_estimate(f) for f in album.frames[::14]])) <= 0.75
-
-
-def test_the_map_of_a_generated_texture_agrees_with_its_estimate():
-    sizes = {"dots": 12, "cells": 40, "weave": 20, "pebbles": 64, "leaves": 24, "noise": 32}
-    images = [trials.specimen(name, size, size, angle=size) for name, size in sizes.items()]
-    assert rmse(np.array([trials.map_minus_estimate(image) for image in images])) <= 0.75
