@@ -58,6 +58,14 @@ class InvalidPixelSize(TextureScaleError):
     code = "invalid_pixel_size"
 
 
+class InvalidMask(TextureScaleError):
+    code = "invalid_mask"
+
+
+class InvalidOption(TextureScaleError):
+    code = "invalid_option"
+
+
 class InvalidNumber(TextureScaleError):
     """Text is not a number, or could be either of two."""
 

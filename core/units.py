@@ -10,6 +10,8 @@ from texture_scale.errors import InvalidNumber, InvalidPixelSize
 # The units that lengths are shown in, largest first, with the micrometres in each.
 DISPLAY_UNITS = (("m", 1e6), ("cm", 1e4), ("mm", 1e3), ("µm", 1.0), ("nm", 1e-3))
 
+TENTHS_BELOW_PX = 20
+
 _UNIT_NAMES = {
     1e-6: "pm picometre picometer",
     1e-4: "å angstrom ångström",
@@ -25,6 +27,7 @@ _DENSITIES = {"dpi": "in", "ppi": "in", "dpcm": "cm", "ppcm": "cm", "dpmm": "mm"
 _PIXEL = r"(?:px|pix|pixels?)"
 _PER = r"\s*(?:/|per\b)\s*"
 _QUANTITY = re.compile(r"(\+?[0-9.,](?:[0-9.,' ’]*[0-9])?\.?(?:e[+-]?[0-9]{1,3})?)\s*(.*)", re.S)
+_LENGTH_OVER_PIXELS = re.compile(rf"([^/]+?){_PER}([0-9.,][0-9., ]*?)\s*{_PIXEL}")
 _NUMBER = re.compile(
     r"(?P<sign>[+-]?)"
     r"(?P<whole>[0-9]*|[1-9][0-9]{0,2}(?P<group>[.,' ’])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
@@ -114,6 +117,9 @@ def parse_pixel_size(pixel_size: str | float, decimal_comma: bool = False) -> fl
 
 
 def _parse_text(text: str, decimal_comma: bool) -> float:
+    if line := _LENGTH_OVER_PIXELS.fullmatch(_folded(text)):
+        um = _parse_text(line[1], decimal_comma) / parse_number(line[2], decimal_comma)
+        return float(f"{um:.12g}")
     match = _QUANTITY.fullmatch(_folded(text))
     if not match:
         return math.nan
@@ -134,6 +140,10 @@ def display_unit(length_um: float) -> tuple[str, float]:
     """The unit that suits a length, and the micrometres in one of it."""
     rounded = float(f"{length_um:.3g}")
     return next((unit for unit in DISPLAY_UNITS if rounded >= unit[1]), DISPLAY_UNITS[-1])
+
+
+def format_pixels(px: float) -> str:
+    return f"{px:.1f} px" if px < TENTHS_BELOW_PX else f"{px:.0f} px"
 
 
 def format_length(length_um: float) -> str:

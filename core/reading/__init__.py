@@ -1,31 +1,28 @@
-"""The one loader: any supported image becomes a grey, upright `Picture` with square pixels."""
+"""The one loader: any supported image becomes an upright `Picture` with square pixels."""
 
 import io
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from texture_scale.errors import UnreadableImage, UnsupportedFormat
-from texture_scale.image.frame import resample
 from texture_scale.image.picture import Picture
+from texture_scale.image.region import RegionLike
 from texture_scale.reading.arrays import open_array
-from texture_scale.reading.cutout import solid_square
-from texture_scale.reading.formats import identify
-from texture_scale.reading.grey import to_grey
+from texture_scale.reading.formats import identify, is_image_folder
 from texture_scale.reading.guard import decoding
 from texture_scale.reading.limits import DEFAULT_LIMITS, Limits
+from texture_scale.reading.opened import OpenImage
 from texture_scale.reading.pillow import open_pillow, untouched_file
-from texture_scale.reading.planes import Plane, numbered_planes, plane_index
-from texture_scale.reading.raster import Raster, Stack
-from texture_scale.types import Samples
+from texture_scale.reading.planes import Layout, Plane, plane_grid
+from texture_scale.reading.raster import Stack
 from texture_scale.units import parse_pixel_size
 
 __all__ = ["ImageLike", "Limits", "OpenImage", "Plane", "list_planes", "load", "open_image"]
@@ -33,26 +30,24 @@ __all__ = ["ImageLike", "Limits", "OpenImage", "Plane", "list_planes", "load", "
 _Undecoded = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any]
 ImageLike = _Undecoded | Picture
 
-# For each EXIF orientation, OpenCV's code for the flip that follows any transposition.
-_FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}
-_TRANSPOSED = (5, 6, 7, 8)
-
 
 def load(
     image: ImageLike,
     page: int | None = None,
     pixel_size: str | float | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    region: RegionLike | None = None,
 ) -> Picture:
     """Decode one plane of a path, bytes, binary file, Pillow image or array.
 
     `page` counts from 1, and a stack needs it. `pixel_size` is a pixel's width, as text with a
-    unit or a number of micrometres, and overrides the file's. A `Picture` passes through.
+    unit or a number of micrometres, and overrides the file's. With `region`, the picture need
+    hold no more than that: see `OpenImage.load`. A `Picture` passes through.
     """
     pixel_size_um = None if pixel_size is None else parse_pixel_size(pixel_size)
     if not isinstance(image, Picture):
         with open_image(image) as opened:
-            image = opened.load(page, limits)
+            image = opened.load(page, limits, region)
     if pixel_size_um is None:
         return image
     return replace(image, pixel_size_um=pixel_size_um, pixel_size_source="given")
@@ -61,50 +56,45 @@ def load(
 def list_planes(image: ImageLike) -> list[Plane]:
     """The planes that `page` can choose from, without decoding any."""
     if isinstance(image, Picture):
-        return numbered_planes()
+        return list(plane_grid(Layout()).values())
     with open_image(image) as opened:
         return opened.planes
 
 
-@dataclass(frozen=True)
-class OpenImage:
-    """An image whose header has been read, from which planes can be loaded one after another."""
-
-    _kind: str
-    _stack: Stack
-
-    @property
-    def planes(self) -> list[Plane]:
-        return self._stack.planes
-
-    def load(self, page: int | None = None, limits: Limits = DEFAULT_LIMITS) -> Picture:
-        index = plane_index(self.planes, page)
-        with decoding(self._kind):
-            return _picture(self._stack.decode(index, limits), limits)
-
-
 @contextmanager
 def open_image(image: _Undecoded) -> Iterator[OpenImage]:
+    """Read an image's header once, to load several planes or regions."""
     with ExitStack() as cleanup:
-        if isinstance(image, Image.Image):
-            image = untouched_file(image) or image
-        if isinstance(image, np.ndarray):
-            yield OpenImage("array", open_array(image))
-            return
         with decoding("image"):
-            if isinstance(image, Image.Image):
-                kind, stack = "image", open_pillow(image)
-            else:
-                file = _binary_file(image, cleanup)
-                name, open_format = identify(file)
-                with decoding(kind := f"{name} file"):
-                    stack = open_format(file)
-        yield OpenImage(kind, stack)
+            kind, stack = _open(image, cleanup)
+        cleanup.callback(stack.close)
+        with decoding(kind):
+            opened = OpenImage(kind, stack)
+        yield opened
+
+
+def _open(image: _Undecoded, cleanup: ExitStack) -> tuple[str, Stack]:
+    if isinstance(image, Image.Image):
+        image = untouched_file(image) or image
+    if isinstance(image, Image.Image):
+        return "image", open_pillow(image)
+    if isinstance(image, np.ndarray):
+        return "array", open_array(image)
+    if isinstance(image, str | os.PathLike) and is_image_folder(Path(image).expanduser()):
+        from texture_scale.reading.makers.ome_zarr import open_folder
+
+        with decoding(kind := "OME-Zarr folder"):
+            return kind, open_folder(Path(image).expanduser())
+    file = _binary_file(image, cleanup)
+    name, open_format = identify(file)
+    with decoding(kind := f"{name} file"):
+        return kind, open_format(file)
 
 
 def _binary_file(image: object, cleanup: ExitStack) -> IO[bytes]:
+    # Readers' objects refer to each other, so only closing frees an upload at once.
     if isinstance(image, bytes | bytearray | memoryview):
-        return io.BytesIO(image)
+        return cleanup.enter_context(io.BytesIO(image))
     file: Any = image
     if isinstance(image, str | os.PathLike):
         try:
@@ -117,32 +107,5 @@ def _binary_file(image: object, cleanup: ExitStack) -> IO[bytes]:
             f"A {type(image).__name__} is not an image. Give a path, bytes, a file opened in "
             "binary mode, a Pillow image or a NumPy array."
         )
-    return file if hasattr(file, "seekable") and file.seekable() else io.BytesIO(file.read())
-
-
-def _picture(raster: Raster, limits: Limits) -> Picture:
-    # A stream's real size can differ from the one in its container's header.
-    limits.check(raster.samples.shape[1], raster.samples.shape[0])
-    grey, gaps = to_grey(raster.samples)
-    grey = _upright(grey, raster.orientation)
-    pixel = raster.calibration
-    if raster.orientation in _TRANSPOSED:
-        pixel = pixel.transposed()
-    height, width = grey.shape
-    rows = round(height * pixel.aspect)
-    if rows != height:
-        replace(limits, max_side=None).check(width, rows, "With its pixels made square, the image")
-        grey = resample(grey, width, rows)
-    picture = Picture(grey, width, height, pixel.width_um, pixel.source, limits.min_side)
-    if gaps is None:
-        return picture
-    gaps = _upright(gaps, raster.orientation)
-    return replace(picture, solid_square=solid_square(picture, gaps))
-
-
-def _upright(grey: Samples, orientation: int) -> Samples:
-    if orientation in _TRANSPOSED:
-        grey = np.asarray(cv2.transpose(grey))
-    if orientation in _FLIPS:
-        cv2.flip(grey, _FLIPS[orientation], dst=grey)
-    return grey
+    seekable = hasattr(file, "seekable") and file.seekable()
+    return file if seekable else cleanup.enter_context(io.BytesIO(file.read()))

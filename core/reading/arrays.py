@@ -5,16 +5,15 @@ import math
 import numpy as np
 
 from texture_scale.errors import UnsupportedFormat
-from texture_scale.reading.limits import Limits
-from texture_scale.reading.planes import plane_grid
-from texture_scale.reading.raster import Raster, Stack
+from texture_scale.reading.planes import Layout
+from texture_scale.reading.raster import Raster, Series, Stack
 from texture_scale.types import Samples
 
-_MOST_CHANNELS = 64
+MOST_CHANNELS = 64
 
 
 def open_array(array: Samples) -> Stack:
-    """A last axis of up to 4 is colour and alpha, as in Pillow. Other extra axes are planes."""
+    """A last axis of 3 or 4 is colour and alpha. Other extra axes are planes."""
     if array.ndim < 2 or array.dtype.kind not in "buif" or not array.size:
         raise UnsupportedFormat(
             f"An array of {array.dtype} with shape {array.shape} is not an image. Give real "
@@ -24,17 +23,18 @@ def open_array(array: Samples) -> Stack:
         array = np.where(np.ma.getmaskarray(array), math.nan, array.data)
     array = np.asarray(array)
     last = array.shape[-1] if array.ndim > 2 else math.inf
-    channels_last = 4 < last <= _MOST_CHANNELS
+    # Two are far more often two stains than grey and alpha.
+    channels_last = last == 2 or 4 < last <= MOST_CHANNELS
     if channels_last:
         array = np.moveaxis(array, -1, -3)
-    if last > 4:
+    if last not in (1, 3, 4):
         array = array[..., None]
     axes = [("I", length) for length in array.shape[:-3]]
     if channels_last:
         axes[-1] = ("C", array.shape[-4])
 
-    def decode(index: int, limits: Limits) -> Raster:
-        limits.check(array.shape[-2], array.shape[-3])
-        return Raster(array[np.unravel_index(index, array.shape[:-3])])
+    def raster(index: int) -> Raster:
+        plane = array[np.unravel_index(index, array.shape[:-3])]
+        return Raster(plane.shape[1], plane.shape[0], lambda box, _: plane[box.slices], True)
 
-    return Stack(plane_grid(axes), decode)
+    return Stack([Series(raster, Layout(axes))])

@@ -3,17 +3,25 @@
 import re
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import IO
 
 from texture_scale.errors import UnreadableImage, UnsupportedFormat
 from texture_scale.reading.raster import Stack
 
 HEAD_BYTES = 1024
+SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".jpe", ".mpo", ".bmp", ".gif", ".webp", ".avif", ".heic", ".heif"),
+    *(".pbm", ".pgm", ".ppm", ".pnm", ".tif", ".tiff", ".btf", ".tf2", ".tf8", ".svs", ".ndpi"),
+    *(".lsm", ".czi", ".nd2", ".lif", ".dm3", ".dm4", ".mrc", ".mrcs", ".rec", ".ozx", ".zarr.zip"),
+)
 
 _ACCEPTED = "Use PNG, JPEG, TIFF, BMP, GIF, WebP, AVIF, HEIC or PGM/PPM."
 _FROM_FIJI = "Open it in Fiji with Bio-Formats, and save it as TIFF or OME-TIFF."
 _AS_PNG = "Export it as PNG or TIFF."
 CAMERA_RAW = "This is a camera RAW file. Develop it, and export it as TIFF or JPEG."
+
+_ZARR_ROOTS = (".zgroup", ".zarray", "zarr.json")
 
 # Signature, and the function that opens it. A decoder is imported only when it is needed.
 _READABLE = {
@@ -56,6 +64,14 @@ def readable_format(head: bytes) -> str | None:
     """The name of the format that starts with these bytes, if it is one that can be read."""
     matches = (name for name, (start, _) in _READABLE.items() if re.match(start, head, re.DOTALL))
     return next(matches, None)
+
+
+def is_image_folder(path: Path) -> bool:
+    """Whether a folder is one image, as an OME-Zarr is."""
+    try:
+        return any((path / name).is_file() for name in _ZARR_ROOTS)
+    except OSError:
+        return False
 
 
 def identify(file: IO[bytes]) -> tuple[str, Callable[[IO[bytes]], Stack]]:

@@ -21,21 +21,30 @@ class Limits:
     max_pixels: int = MAX_PIXELS
 
     def check(self, width: int, height: int, subject: str = "The image") -> None:
-        size = f"{subject} is {width}×{height} px"
-        if width * height > self.max_pixels:
-            raise ImageTooLarge(
-                f"{size}, over the cap of {self.max_pixels / 1e6:g} megapixels. "
-                "Crop it or save a smaller copy.",
-                max_pixels=self.max_pixels,
-            )
-        if min(width, height) < self.min_side:
-            raise ImageTooSmall(
-                f"{size}. Use one of at least {self.min_side} px on each side.",
-                min_side=self.min_side,
-            )
+        self.check_pixels(width, height, subject)
+        self.check_shortest_side(width, height, subject)
         if self.max_side is not None and max(width, height) > self.max_side:
             raise ImageTooLarge(
-                f"{size}, over the limit of {self.max_side} px on a side.", max_side=self.max_side
+                f"{subject} is {width}×{height} px, "
+                f"over the limit of {self.max_side} px on a side.",
+                max_side=self.max_side,
+            )
+
+    def check_pixels(self, width: int, height: int, subject: str = "The image") -> None:
+        if width * height > self.max_pixels:
+            raise ImageTooLarge(
+                f"{subject} is {width}×{height} px, over the cap of {self.max_pixels / 1e6:g} "
+                "megapixels. Crop it or save a smaller copy. Of a tiled TIFF or OME-Zarr, you can "
+                "also choose a smaller region.",
+                max_pixels=self.max_pixels,
+            )
+
+    def check_shortest_side(self, width: int, height: int, subject: str = "The image") -> None:
+        if min(width, height) < self.min_side:
+            raise ImageTooSmall(
+                f"{subject} is {width}×{height} px. Use one of at least {self.min_side} px on "
+                "each side.",
+                min_side=self.min_side,
             )
 
     def check_bytes(self, decoded_bytes: int) -> None:

@@ -5,10 +5,9 @@ from typing import IO
 
 import numpy as np
 
-from texture_scale.reading.limits import Limits
 from texture_scale.reading.pillow import open_pillow
-from texture_scale.reading.planes import numbered_planes
-from texture_scale.reading.raster import Raster, Stack
+from texture_scale.reading.raster import Raster, Stack, single
+from texture_scale.types import Samples
 
 _HEADER = re.compile(rb"P([2356])" + 3 * rb"(?:\s|#[^\r\n]*+)++(\d{1,10})" + rb"\s")
 
@@ -25,8 +24,7 @@ def open_netpbm(file: IO[bytes]) -> Stack:
         raise ValueError("no header")
     kind, width, height, white = map(int, header.groups())
 
-    def decode(_: int, limits: Limits) -> Raster:
-        limits.check(width, height)
+    def read(*_: object) -> Samples:
         count = width * height * (3 if kind in (3, 6) else 1)
         if kind in (2, 3):
             text = re.sub(rb"#[^\r\n]*", b"", data[header.end() :])
@@ -37,6 +35,6 @@ def open_netpbm(file: IO[bytes]) -> Stack:
             crlf = data.startswith(b"\r\n", header.end() - 1)
             start = header.end() + (crlf and len(data) > header.end() + count * dtype.itemsize)
             samples = np.frombuffer(data, dtype, count, start)
-        return Raster(samples.reshape(height, width, count // (width * height)))
+        return samples.reshape(height, width, count // (width * height))
 
-    return Stack(numbered_planes(), decode)
+    return single(Raster(width, height, read))

@@ -2,14 +2,16 @@
 
 import math
 import operator
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass
 from itertools import product
 
 from texture_scale.errors import InvalidPage, PageRequired
-from texture_scale.reading.limits import check_plane_count
 
 _PLANES_IN_A_MESSAGE = 6
+_LONGEST_NAME = 80
+# Axes along which each step is another field of view, by tifffile's letters.
+_FIELDS = {"P": "position", "R": "region", "M": "tile"}
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Plane:
         z: Its place in a stack of depths, counted from 1.
         t: Its place in a time series, counted from 1.
         series: The field of view, where a file holds several.
-        time_s: Seconds since the first time point, where the file says.
+        time_s: Seconds from the start of the recording, where the file says.
         depth_um: Micrometres from the first depth, where the file says.
     """
 
@@ -37,36 +39,74 @@ class Plane:
     depth_um: float | None = None
 
 
-def plane_grid(
-    axes: Sequence[tuple[str, int]],
-    channel_names: Sequence[str] = (),
-    series: str | None = None,
-    first_page: int = 1,
-) -> list[Plane]:
-    """Name the planes along `axes`: a letter (C, Z, T or other) and a length, slowest first."""
-    check_plane_count(first_page - 1 + math.prod(length for _, length in axes))
-    planes = []
-    for page, index in enumerate(product(*(range(length) for _, length in axes)), first_page):
-        at = {axis: i + 1 for (axis, length), i in zip(axes, index, strict=True) if length > 1}
-        channel = channel_names[0] or None if len(channel_names) == 1 else None
+@dataclass(frozen=True)
+class Layout:
+    """How the planes of one series are arranged.
+
+    Attributes:
+        axes: A letter (C, Z, T or other) and a length for each, slowest first.
+        channels: Their names.
+        times_s: When each time point was taken. Without them, `time_step_s` serves.
+        absent: Indices of planes that the metadata lists and the file does not hold.
+    """
+
+    axes: Sequence[tuple[str, int]] = ()
+    channels: Sequence[str] = ()
+    times_s: Sequence[float] = ()
+    time_step_s: float = math.nan
+    depth_step_um: float = math.nan
+    absent: Container[int] = ()
+
+    @property
+    def count(self) -> int:
+        return math.prod(max(length, 1) for _, length in self.axes)
+
+
+def plane_grid(layout: Layout, series: str | None = None, first_page: int = 1) -> dict[int, Plane]:
+    """Name each plane that is present, by its index in the layout."""
+    names = _distinct([name[:_LONGEST_NAME].strip() for name in layout.channels])
+    planes: dict[int, Plane] = {}
+    for index, place in enumerate(product(*(range(length) for _, length in layout.axes))):
+        if index in layout.absent:
+            continue
+        page = first_page + len(planes)
+        at = {axis: i + 1 for (axis, size), i in zip(layout.axes, place, strict=True) if size > 1}
+        channel = names[0] or None if len(names) == 1 else None
         if "C" in at:
-            channel = "".join(channel_names[at["C"] - 1 : at["C"]]) or str(at["C"])
-        parts = {"series": series, "channel": channel, "depth": at.get("Z"), "time": at.get("T")}
-        if not any(parts.values()) or at.keys() - set("CZT"):
+            channel = "".join(names[at["C"] - 1 : at["C"]]) or str(at["C"])
+        fields = [f"{word} {at[axis]}" for axis, word in _FIELDS.items() if axis in at]
+        field = " ".join(filter(None, [series and series[-_LONGEST_NAME:], *fields])) or None
+        z, t = at.get("Z"), at.get("T")
+        parts = {"series": field, "channel": channel, "depth": z, "time": t}
+        if not any(parts.values()) or at.keys() - {*"CZT", *_FIELDS}:
             parts["page"] = page
         label = ", ".join(f"{name} {value}" for name, value in parts.items() if value)
-        planes.append(Plane(page, label, channel, at.get("Z"), at.get("T"), series))
+        time_s = _position(t, layout.time_step_s, layout.times_s)
+        depth_um = _position(z, layout.depth_step_um)
+        planes[index] = Plane(page, label, channel, z, t, field, time_s, depth_um)
     return planes
 
 
-def numbered_planes(count: int = 1) -> list[Plane]:
-    return plane_grid([("I", count)])
+def _distinct(names: list[str]) -> list[str]:
+    """Channels that share a name would be averaged together, so they are numbered."""
+    clash = len(set(filter(None, names))) < len(list(filter(None, names)))
+    return [f"{i} {name}".strip() if clash else name for i, name in enumerate(names, 1)]
 
 
-def plane_index(planes: Sequence[Plane], page: int | None) -> int:
+def _position(number: int | None, step: float, stated: Sequence[float] = ()) -> float | None:
+    if number is None:
+        return None
+    # Writers put zeros where they know nothing.
+    known = number <= len(stated) and stated[-1] > stated[0]
+    value = stated[number - 1] if known else (number - 1) * abs(step or math.nan)
+    return float(f"{value:.9g}") if math.isfinite(value) else None
+
+
+def plane_index(planes: Sequence[Plane], page: int | None, advice: str = "") -> int:
     if page is None:
         if len(planes) > 1:
-            raise PageRequired(_describe(planes), planes=[asdict(plane) for plane in planes])
+            message = f"{_describe(planes)} {advice}".strip()
+            raise PageRequired(message, planes=[asdict(plane) for plane in planes])
         return 0
     try:
         index = operator.index(page) - 1

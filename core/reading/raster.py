@@ -1,42 +1,77 @@
-"""What every decoder hands back."""
+"""What every format's reader hands back."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
-from texture_scale.reading.limits import Limits
-from texture_scale.reading.planes import Plane
+from texture_scale.image.box import Box
+from texture_scale.reading.limits import Limits, check_plane_count
+from texture_scale.reading.pixels import PixelShape
+from texture_scale.reading.planes import Layout, Plane, plane_grid
 from texture_scale.types import Samples
 
 
 @dataclass(frozen=True)
-class PixelShape:
-    """A pixel's width, where the file states it, and its height over its width."""
+class Raster:
+    """One plane as it is stored, not yet decoded.
 
-    width_um: float | None = None
-    source: str | None = None
-    aspect: float = 1.0
+    Attributes:
+        read: Decodes at full precision, to (rows, columns) or (rows, columns, n). From 1 to 4,
+            n means grey, grey and alpha, RGB, or RGB and alpha.
+        in_parts: Whether `read` can decode a box alone. If not, it is only asked for the whole.
+        orientation: The EXIF code.
+        bar_rows: How many rows at the foot are an instrument's information bar.
+        reduced: The same plane at lower resolutions.
+    """
 
-    def transposed(self) -> "PixelShape":
-        width_um = self.width_um and self.width_um * self.aspect
-        return PixelShape(width_um, self.source, 1 / self.aspect)
+    width: int
+    height: int
+    read: Callable[[Box, Limits], Samples]
+    in_parts: bool = False
+    orientation: int = 1
+    pixel: PixelShape = field(default_factory=PixelShape)
+    bar_rows: int = 0
+    reduced: Callable[[], Sequence["Raster"]] = tuple
+
+    @property
+    def whole(self) -> Box:
+        return Box(0, 0, self.height, self.width)
 
 
 @dataclass(frozen=True)
-class Raster:
-    """One plane as it is stored, at full precision.
+class Series:
+    """One field of view. `raster` takes a plane's index, counted through `layout`'s axes."""
 
-    `samples` is (rows, columns) or (rows, columns, n), where n from 1 to 4 means grey, grey
-    and alpha, RGB, or RGB and alpha. `orientation` is the EXIF code.
-    """
-
-    samples: Samples
-    orientation: int = 1
-    calibration: PixelShape = PixelShape()
+    raster: Callable[[int], Raster]
+    layout: Layout = field(default_factory=Layout)
+    name: str | None = None
 
 
 @dataclass(frozen=True)
 class Stack:
-    """A file whose header has been read. `decode` takes a plane's index and checks it first."""
+    """A file whose header has been read. `advice` helps whoever has to choose a page."""
 
-    planes: list[Plane]
-    decode: Callable[[int, Limits], Raster]
+    series: Sequence[Series]
+    advice: str = ""
+    close: Callable[[], object] = tuple
+
+
+def single(raster: Raster) -> Stack:
+    return Stack([Series(lambda _: raster)])
+
+
+def place_planes(stack: Stack) -> list[tuple[Plane, Series, int]]:
+    """Every plane of the file, with its series and its index there."""
+    check_plane_count(sum(series.layout.count for series in stack.series))
+    names = [series.name for series in stack.series]
+    distinct = len(set(names)) == len(names)
+    placed: list[tuple[Plane, Series, int]] = []
+    for number, series in enumerate(stack.series, 1):
+        # Fields that share a name would be averaged together.
+        name = series.name if distinct or series.name is None else f"{number} {series.name}"
+        if len(names) == 1:
+            name = None
+        elif name is not None:
+            name = name.strip() or str(number)
+        grid = plane_grid(series.layout, name, first_page=len(placed) + 1)
+        placed += [(plane, series, index) for index, plane in grid.items()]
+    return placed

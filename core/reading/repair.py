@@ -1,61 +1,53 @@
 """Missing and hot pixels. Both functions edit the array that they are given."""
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
 
 from texture_scale.errors import BlankImage
-from texture_scale.types import Samples
+from texture_scale.image.tones import RARE, sample_of, trimmed_range
+from texture_scale.types import Indices, Samples
 
-# Faults are rare. Anything that covers more of the image than this is part of the picture.
-_RARE = 0.0025
-_SAMPLE_SIZE = 16_000
+Places = tuple[Indices, Indices]
+
+# Up to this share of gaps are specks, which their neighbours can fill.
+_SPECKS = 0.02
+_NOWHERE = (np.empty(0, np.intp), np.empty(0, np.intp))
 _NEIGHBOURS = np.array([(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx])
 
 
-def fill_gaps(grey: Samples) -> Samples:
+def fill_gaps(grey: Samples, gaps: Samples) -> Samples:
     """Give scattered NaNs and infinities their neighbours' value, and whole areas a flat one."""
-    known = np.isfinite(grey)
-    if known.all():
-        return grey
+    known = ~gaps
     if not known.any():
-        raise BlankImage("Every pixel is NaN or infinite. Check how the image was exported.")
-    count = np.count_nonzero(known)
-    grey[~known] = np.median(grey[known][:: count // _SAMPLE_SIZE | 1])
-    if count > 0.98 * grey.size:
-        gaps = np.nonzero(~known)
-        grey[gaps] = _median_of_neighbours(grey, *gaps)
+        raise BlankImage("Every pixel is NaN or marked as missing. Check how it was exported.")
+    grey[gaps] = np.median(sample_of(grey, known))
+    if np.count_nonzero(gaps) < _SPECKS * grey.size:
+        grey[gaps] = _median_of_neighbours(grey, *np.nonzero(gaps))
     return grey
 
 
-def mend_hot_pixels(grey: Samples) -> Samples:
+def mend_hot_pixels(grey: Samples) -> Places:
     """Replace lone pixels that lie further outside the image's range than that range is wide.
 
     In dim data, a handful at full scale would outweigh the whole texture. A real spot is kept,
-    because its neighbours are bright too.
+    because its neighbours are bright too. Returns the rows and columns of those replaced.
     """
-    step = math.isqrt(grey.size // _SAMPLE_SIZE) | 1
-    sample = np.sort(grey[::step, ::step], axis=None)
-    tail = int(_RARE * sample.size)
-    low, middle, high = sample[[tail, sample.size // 2, -1 - tail]]
+    low, high = trimmed_range(grey)
     floor, ceiling = low - (high - low), high + (high - low)
     if low == high or (floor <= grey.min() and grey.max() <= ceiling):
-        return grey
+        return _NOWHERE
     outside = (grey < floor) | (grey > ceiling)
-    if np.count_nonzero(outside) > 2 * _RARE * grey.size:
-        return grey
+    if np.count_nonzero(outside) > 2 * RARE * grey.size:
+        return _NOWHERE
     rows, columns = np.nonzero(outside)
     around = _median_of_neighbours(grey, rows, columns)
+    middle = np.median(sample_of(grey))
     lone = np.abs(around - middle) < np.abs(grey[rows, columns] - middle) / 4
     lone |= (low <= around) & (around <= high)
     grey[rows[lone], columns[lone]] = around[lone]
-    return grey
+    return rows[lone], columns[lone]
 
 
-def _median_of_neighbours(
-    grey: Samples, rows: NDArray[np.intp], columns: NDArray[np.intp]
-) -> Samples:
+def _median_of_neighbours(grey: Samples, rows: Indices, columns: Indices) -> Samples:
     height, width = grey.shape
     around = [
         grey[(rows + dy).clip(0, height - 1), (columns + dx).clip(0, width - 1)]

@@ -49,28 +49,19 @@ def test_black_ink_on_a_clear_ground_is_read_as_it_would_print():
 
 
 @pytest.mark.parametrize("missing", ["transparent", "nan"])
-def test_a_cut_out_is_measured_where_it_is_all_picture(missing):
-    whole = texture(width=640, height=600)
-    alpha = np.zeros_like(whole)
-    alpha[40:341, 300:601] = 255
-    image = np.where(alpha, whole, np.nan) if missing == "nan" else np.dstack([whole, alpha])
-    result = ts.estimate(image)
-    assert result.region == ts.Region(300, 40, 301)
-    assert result.jnd == pytest.approx(ts.estimate(whole[40:341, 300:601]).jnd, abs=1e-3)
-    turned = ts.load(tiff_file(np.where(alpha, whole, np.nan), extratags=[(274, "H", 1, 5)]))
-    assert turned.solid_square == ts.Region(40, 300, 301)
-
-
-def test_specks_and_lace_keep_the_central_square():
-    whole = np.tile(GREY, (5, 5)).astype(np.float32)
-    y, x = np.indices(whole.shape)
-    for gaps in ((x + 7 * y) % 23 == 0, (x % 400 > 300) & (y % 400 > 300)):
-        assert ts.load(np.where(gaps, np.nan, whole)).solid_square is None
+def test_a_cut_outs_surround_is_missing(missing):
+    alpha = np.zeros_like(GREY)
+    alpha[40:200, 100:260] = 255
+    image = np.where(alpha, GREY, np.nan) if missing == "nan" else np.dstack([rgb(GREY), alpha])
+    np.testing.assert_array_equal(ts.load(image).missing, alpha == 0)
+    turned = ts.load(tiff_file(image, extratags=[(274, "H", 1, 5)]))
+    np.testing.assert_array_equal(turned.missing, alpha.T == 0)
+    assert ts.load(GREY).missing is None
 
 
 def test_nothing_visible_is_refused():
     with pytest.raises(BlankImage, match="transparent"):
-        ts.load(np.dstack([GREY, np.zeros_like(GREY)]))
+        ts.load(np.dstack([rgb(GREY), np.zeros_like(GREY)]))
     with pytest.raises(BlankImage, match="NaN"):
         ts.load(np.full((256, 256), np.nan))
 

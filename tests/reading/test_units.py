@@ -42,6 +42,8 @@ def test_three_digits_after_a_mark_are_judged_by_their_neighbours():
         *((text, 0.65) for text in ("0.65um", "0,65 µm", " .65\u00a0μm/px", "650 NM", "6.5e-7 m")),
         *((text, 0.65) for text in ("0.65 microns per pixel", "0,650 um", "0.00065mm", 0.65)),
         *((text, 1.2505) for text in ("1,250.5 nm", "1.250,5nm", "1\u00a0250,5 nm")),
+        ("500 nm / 125 px", 0.004),
+        ("1,5 mm per 12.5 pixels", 120),
         ("12 nm", 0.012),
         ("2 Å", 0.0002),
         ("1.234 um", 1.234),
