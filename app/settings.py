@@ -1,6 +1,5 @@
 """Every setting of the service, read from TEXTURE_SCALE_* environment variables."""
 
-import os
 from pathlib import Path
 from typing import Self
 
@@ -9,6 +8,7 @@ from pydantic import Field, FilePath, SecretStr, ValidationError, model_validato
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from texture_scale.errors import TextureScaleError
+from texture_scale_app.workers import worker_count
 
 PREFIX = "TEXTURE_SCALE_"
 MIB = 2**20
@@ -24,7 +24,7 @@ class Settings(BaseSettings):
     host: str = Field("127.0.0.1", description="Address to listen on.")
     port: int = Field(8000, ge=0, le=65535, description="Port to listen on.")
     workers: int = Field(
-        default_factory=lambda: min(os.cpu_count() or 1, 4),
+        default_factory=lambda: min(worker_count(), 4),
         ge=1,
         description="Estimating processes. One for each core, up to 4.",
     )

@@ -29,6 +29,9 @@ def command(**options: object) -> None:
 
     import uvicorn
 
+    from texture_scale_app.workers import prepare_process
+
+    prepare_process()
     from texture_scale_app.service.application import create_app
     from texture_scale_app.settings import read_settings
 

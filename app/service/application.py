@@ -13,6 +13,7 @@ from fastapi import FastAPI
 from texture_scale_app.service import routes
 from texture_scale_app.service.admission import Admission
 from texture_scale_app.service.errors import RESPONSES
+from texture_scale_app.service.forms import declare_forms
 from texture_scale_app.service.headers import SafeHeaders
 from texture_scale_app.service.jobs.calculator import model_for, self_test
 from texture_scale_app.service.observation import Metrics, Observation
@@ -60,7 +61,9 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redirect_slashes=False,
     )
     for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(import_module(f"{routes.__name__}.{module.name}").router)
+        router = import_module(f"{routes.__name__}.{module.name}").router
+        declare_forms(router)
+        app.include_router(router)
     handle_errors(app)
     app.add_middleware(Admission, settings=settings, held=metrics.upload_bytes)
     app.add_middleware(SafeHeaders)

@@ -60,6 +60,11 @@ def overloaded() -> Refusal:
     return Refusal(503, "overloaded", "The service is busy. Try again in a moment.")
 
 
+def client_left() -> Refusal:
+    """Only the log and the metrics see this one."""
+    return Refusal(499, "client_left", "The client left before the answer was ready.")
+
+
 def too_large(limit_mb: int) -> Refusal:
     return Refusal(
         413,
@@ -99,7 +104,9 @@ def diagnose(error: Exception) -> tuple[int, dict[str, Any], dict[str, str]]:
 def _describe(error: RequestValidationError) -> str:
     def sentence(problem: Mapping[str, Any]) -> str:
         name = ".".join(str(part) for part in problem["loc"] if part != "body") or "body"
-        if "UploadFile" in problem["msg"]:
+        # Of a form's fields, only files are required.
+        is_file = problem["type"] == "missing" and problem["loc"][0] != "body"
+        if is_file or "UploadFile" in problem["msg"]:
             return f"{name}: send a file, as in curl -F {name}=@photo.jpg"
         if problem["type"] == "extra_forbidden":
             return f"{name[:40]!a}: no such field; see /docs"

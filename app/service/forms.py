@@ -1,20 +1,18 @@
 """The multipart fields that go with an uploaded image."""
 
-from dataclasses import replace
-from typing import Annotated, Any, cast
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, get_args, get_type_hints
 
-from fastapi import Depends, File, Request, UploadFile
+from fastapi import APIRouter, Depends, Request, UploadFile
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
-from starlette.formparsers import MultiPartParser
 
 from texture_scale.estimators import DEFAULT_METHOD, METHODS
 from texture_scale.reading import Limits
 from texture_scale_app.service.jobs.upload import Upload
+from texture_scale_app.service.multipart import content_of, read_parts
 from texture_scale_app.settings import Settings
-
-# Starlette moves uploads over 1 MB to a temporary file. Zero keeps them all in memory.
-MultiPartParser.spool_max_size = 0
 
 Page = Annotated[
     int | None, Field(ge=1, description="Plane of a stack or multi-channel file, from 1.")
@@ -69,23 +67,31 @@ class ImageForm(PlaneForm):
 
 
 async def read(file: UploadFile) -> bytes:
-    """Take a file's content, and free the parser's copy."""
-    # Unlike `read`, this hands over the buffer itself. A copy would stall every other request.
-    content: bytes = cast(Any, file.file)._file.getvalue()
-    await file.close()
-    return content
+    return content_of(file)
+
+
+@dataclass(frozen=True)
+class _FormReader:
+    model: type[BaseModel]
+
+    async def __call__(self, request: Request) -> BaseModel:
+        try:
+            return self.model.model_validate({**await read_parts(request), **request.query_params})
+        except ValidationError as error:
+            raise RequestValidationError(error.errors(include_input=False)) from None
 
 
 def form_of(model: type[BaseModel]) -> Any:
     """A dependency that reads `model` from the form, or from the query string in its place."""
+    return Depends(_FormReader(model))
 
-    async def read_form(request: Request, form: BaseModel) -> BaseModel:
-        if not request.query_params:
-            return form
-        try:
-            return model.model_validate({**dict(form), **request.query_params})
-        except ValidationError as error:
-            raise RequestValidationError(error.errors()) from None
 
-    read_form.__annotations__["form"] = Annotated[model, File()]
-    return Depends(read_form)
+def declare_forms(router: APIRouter) -> None:
+    """Put each route's form into the OpenAPI schema, since FastAPI does not read it itself."""
+    for route in router.routes:
+        assert isinstance(route, APIRoute)
+        for hint in get_type_hints(route.endpoint, include_extras=True).values():
+            reader = getattr(get_args(hint)[-1], "dependency", None) if get_args(hint) else None
+            if isinstance(reader, _FormReader):
+                content = {"multipart/form-data": {"schema": reader.model.model_json_schema()}}
+                route.openapi_extra = {"requestBody": {"required": True, "content": content}}

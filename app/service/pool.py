@@ -15,7 +15,7 @@ from anyio import to_process
 from starlette.types import Receive
 
 from texture_scale_app import workers
-from texture_scale_app.service.errors import Refusal, overloaded
+from texture_scale_app.service.errors import Refusal, client_left, overloaded
 from texture_scale_app.settings import Settings
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Pool:
     def __init__(self, settings: Settings, self_test: Callable[[], object]) -> None:
         self._settings = settings
         self._self_test = self_test
-        self._slots = anyio.Semaphore(settings.workers)
+        self._slots = anyio.Semaphore(settings.workers, fast_acquire=True)
         self._processes = anyio.CapacityLimiter(settings.workers)
         self._failed = asyncio.Event()
         self.admitted = 0
@@ -71,7 +71,7 @@ class Pool:
             finally:
                 self.admitted -= 1
                 watch.cancel()
-        raise Refusal(499, "client_left", "The client left before the answer was ready.")
+        raise client_left()
 
     async def _in_worker(self, job: Callable[[], T], timeout_s: float) -> T:
         try:
