@@ -1,5 +1,6 @@
 """The shapes of the calculator's answers, for the OpenAPI schema."""
 
+import dataclasses
 import inspect
 from typing import Any, get_type_hints
 
@@ -26,7 +27,9 @@ class Explanation(BaseModel):
 def _answer(result: type, **fields: Any) -> type[BaseModel]:
     """A result's own fields, with those that the service adds or writes differently."""
     overlay = (str | None, Field(None, description="With `overlay=true`: a PNG data URL."))
-    every = {**get_type_hints(result), "overlay": overlay, **fields}
+    hints = get_type_hints(result)
+    every = {f.name: hints[f.name] for f in dataclasses.fields(result)}
+    every |= {"overlay": overlay, **fields}
     return create_model(result.__name__, __doc__=inspect.getdoc(result), **every)
 
 
