@@ -1,6 +1,6 @@
 FROM python:3.11.14-slim-bookworm AS build
 
-# "neural" adds that method, with PyTorch and its encoder.
+# "neural" adds that method, with its encoder.
 ARG EXTRAS=""
 ENV HF_HOME=/opt/texture-scale/hub
 WORKDIR /source

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from texture_scale.errors import TextureScaleError
-from texture_scale_app import commands
+from texture_scale_app import commands, outputs
 
 
 class _Commands(click.Group):
@@ -28,8 +28,7 @@ class _Commands(click.Group):
         except TextureScaleError as error:
             raise click.ClickException(str(error)) from error
         except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            raise click.ClickException(f"{place}{error.strerror or error}.") from error
+            raise click.ClickException(outputs.in_words(error)) from error
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,6 +10,8 @@ from .mapping import scale_map as scale_map
 from .matching import similarity as similarity
 from .reading import list_planes as list_planes
 from .reading import load as load
+from .specimen import Specimen as Specimen
+from .specimen import find_specimen as find_specimen
 from .structure import Structure as Structure
 from .structure import analyse as analyse
 from .thv import bif_labels as bif_labels

@@ -5,7 +5,8 @@ from importlib.util import find_spec
 from texture_scale.errors import MissingExtra
 
 _MODULES = {
-    "neural": ("torch", "transformers"),
+    "neural": ("huggingface_hub", "safetensors"),
+    "training": ("torch",),
     "cluster": ("distributed",),
     "research": ("matplotlib", "skimage", "sklearn"),
 }

@@ -25,8 +25,11 @@ def test_redirected_output_is_utf_8_whatever_the_code_page():
 @pytest.mark.parametrize(
     ("error", "message"),
     [
-        (OSError(errno.EEXIST, "File exists", "out"), "out: File exists."),
-        (OSError(errno.ENOSPC, "No space left on device"), "No space left on device."),
+        (
+            OSError(errno.EEXIST, "File exists", "out"),
+            "out: a file stands where a folder is needed.",
+        ),
+        (OSError(errno.ENOSPC, "No space left on device"), "The disk is full."),
     ],
 )
 def test_the_systems_errors_are_told_in_words(error, message, monkeypatch):
