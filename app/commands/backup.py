@@ -10,13 +10,14 @@ import click
 def command(file: Path) -> None:
     """Copy the database to FILE, safely even while the service runs.
 
-    FILE must not exist yet.
+    FILE must not exist yet. `restore` puts it back.
     """
+    from texture_scale_app import outputs
     from texture_scale_app.settings import read_settings
+    from texture_scale_app.storage.backups import back_up
     from texture_scale_app.storage.database import Database
 
     database = Database(read_settings().database).must_exist()
-    if file.exists():
-        raise click.ClickException(f"{file} exists already. Choose a new name.")
-    database.back_up(file)
+    outputs.claim([file], remedy="Choose a new name.")
+    back_up(database, file)
     click.echo(f"Copied {database.path} to {file}")

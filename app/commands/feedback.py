@@ -19,13 +19,14 @@ def command() -> None:
 def export(output: Path | None) -> None:
     """Print every rating and comment as CSV."""
     from texture_scale.tables import BOM
+    from texture_scale_app import outputs
     from texture_scale_app.settings import read_settings
     from texture_scale_app.storage import feedback
     from texture_scale_app.storage.database import Database
 
+    outputs.claim([output], remedy="Choose a new name.")
     text = feedback.export(Database(read_settings().database).must_exist())
-    if output is None:
-        click.echo(text.encode(), nl=False)
+    if output:
+        outputs.write(output, BOM + text)
     else:
-        with output.open("xb") as file:
-            file.write((BOM + text).encode())
+        click.echo(text.encode(), nl=False)

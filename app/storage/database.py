@@ -1,4 +1,4 @@
-"""Transactions on the SQLite file, its versioned schema, and its backup."""
+"""Transactions on the SQLite file, and its versioned schema."""
 
 import sqlite3
 import threading
@@ -40,30 +40,21 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.execute("BEGIN")
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self._connection() as connection:
+        with self.connection() as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
             connection.commit()
 
-    def back_up(self, target: Path) -> None:
-        """Copy a consistent snapshot to a new file, while the service goes on writing."""
-        target.touch(0o600, exist_ok=False)
-        try:
-            with self._connection() as source, closing(sqlite3.connect(target)) as copy:
-                source.backup(copy)
-        except BaseException:
-            target.unlink()
-            raise
-
     @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """To the current schema, outside any transaction."""
         with self._turn:
             try:
                 connection = self._open()
@@ -73,7 +64,7 @@ class Database:
                 try:
                     # EXTRA also syncs the folder, so a commit outlasts a power cut.
                     connection.executescript("PRAGMA synchronous=EXTRA; PRAGMA foreign_keys=ON")
-                    _migrate(connection)
+                    migrate(connection)
                     yield connection
                 except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
                     raise  # The statement is at fault, not the storage.
@@ -97,13 +88,14 @@ def _unavailable(error: Exception) -> StorageUnavailable:
     )
 
 
-def _migrate(connection: sqlite3.Connection) -> None:
-    def version() -> int:
-        return int(connection.execute("PRAGMA user_version").fetchone()[0])
+def version_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
-    if version() > len(MIGRATIONS):
+
+def migrate(connection: sqlite3.Connection) -> None:
+    if version_of(connection) > len(MIGRATIONS):
         raise StorageUnavailable("The database is from a newer texture-scale. Upgrade to use it.")
-    while (start := version()) < len(MIGRATIONS):
+    while (start := version_of(connection)) < len(MIGRATIONS):
         script = MIGRATIONS[start].read_text("utf-8")
         try:
             connection.executescript(
@@ -111,5 +103,5 @@ def _migrate(connection: sqlite3.Connection) -> None:
             )
         except sqlite3.OperationalError:
             connection.rollback()
-            if version() == start:  # Otherwise another process has just done it.
+            if version_of(connection) == start:  # Otherwise another process has just done it.
                 raise
