@@ -4,37 +4,32 @@ Run as `python -m benchmarks.studies`. It takes a few minutes, and fails if a ta
 """
 
 import sys
-import time
 
 import click
 import numpy as np
 
-from texture_scale.study import fit_pairs, fit_windows, next_pairs, thurstone
-from texture_scale.study.simulation import adaptive_answers, judge, random_pairs, window_settings
-from texture_scale.study.thurstone import Observer, Tally
+from benchmarks.unit import seconds
+from tests.study.simulation import (
+    THESIS_ANSWERS,
+    THESIS_LAPSE,
+    adaptive_answers,
+    brodatz_scaling,
+    error_jnd,
+    judge,
+    named,
+    random_pairs,
+    window_settings,
+)
+from texture_scale.study import fit_pairs, fit_windows, screen_choosers, thurstone
+from texture_scale.study.adaptive import Planner
+from texture_scale.study.thurstone import Scaling, Tally
 from texture_scale.training.album import ground_truth
-from texture_scale.types import Indices
 
-THESIS_ANSWERS, THESIS_LAPSE = 13_950, 0.064
 _SHARES = np.arange(0.3, 0.601, 0.025)
 
 
-def brodatz_observer() -> Observer:
-    jnd = ground_truth().jnd
-    return Observer(jnd - jnd.mean(), THESIS_LAPSE)
-
-
-def named(answers: Indices) -> list[tuple[str, str]]:
-    return [(str(larger), str(smaller)) for larger, smaller in answers.tolist()]
-
-
-def error_jnd(truth: Observer, answers: Indices) -> float:
-    """RMS error of the fitted scales, with only the zero point matched."""
-    return float(np.std(thurstone.fit(Tally.of(len(truth.jnd), answers)).jnd - truth.jnd))
-
-
 def _pairs(seeds: int) -> bool:
-    truth = brodatz_observer()
+    truth = brodatz_scaling()
     generators = [np.random.default_rng(seed) for seed in range(seeds)]
     random = [judge(truth, random_pairs(112, THESIS_ANSWERS, rng), rng) for rng in generators]
     errors = [error_jnd(truth, answers) for answers in random]
@@ -83,20 +78,60 @@ def _windows(images: int, studies: int = 100) -> bool:
     return after < before / 2 and np.mean(caught) > 0.9
 
 
-def _times() -> bool:
+def _leavers(images: int, studies: int = 200) -> bool:
+    """Five careful observers, and one who answers at random and leaves at any point."""
+    moved, counted, kept = [], [], []
+    trials = min(4 * images, images * (images - 1) // 2)
+    for rng in map(np.random.default_rng, range(studies)):
+        jnd = rng.permutation(ground_truth().jnd)[:images]
+        truth = dict(zip(map(str, range(images)), jnd, strict=True))
+        careful = [
+            s for who in "abcde" for s in window_settings(who, truth, rng, rng.normal(0, 0.6))
+        ]
+        careless = window_settings("gone", truth, rng, rng.normal(), gain=0, noise=0.8)
+        before = fit_windows(careful).scales
+        after = fit_windows(careful + careless[: rng.integers(1, 1.8 * images)]).scales
+        moved.append(max(abs(after[name].jnd - before[name].jnd) for name in truth))
+
+        given = np.split(
+            adaptive_answers(Scaling(jnd, THESIS_LAPSE), 6 * trials, rng, 1, trials), 6
+        )
+        answers = dict(zip("abcdef", given, strict=True))
+        answers["f"] = answers["f"][: trials // 2]
+        answers["gone"] = random_pairs(images, rng.integers(1, 0.9 * trials), rng)
+        verdicts = screen_choosers(images, answers)
+        counted.append(verdicts["gone"].flag is None)
+        kept.append(verdicts["f"].flag is None)
+    spoilt = np.mean(np.array(moved) >= 0.2)
+    print(
+        f"Leavers at {images} images: a window moved by 0.2 jnd in {spoilt:.1%} of studies (worst "
+        f"{max(moved):.2f}); in pairs, counted {np.mean(counted):.1%} of guessers and "
+        f"{np.mean(kept):.0%} of careful people who left half way"
+    )
+    return max(spoilt, np.mean(counted)) <= 0.01
+
+
+def _large_study_ms(count: int) -> list[float]:
     rng = np.random.default_rng(0)
-    answers = judge(brodatz_observer(), random_pairs(112, THESIS_ANSWERS, rng), rng)
-    seconds = {}
-    for label, work in {
-        "One fit": lambda: thurstone.fit(Tally.of(112, answers)),
-        "Planning ten pairs": lambda: next_pairs(112, answers, rng),
-        "1,000 bootstraps": lambda: fit_pairs(named(answers), 1000, 0),
-    }.items():
-        start = time.perf_counter()
-        work()
-        seconds[label] = time.perf_counter() - start
-        print(f"{label}: {seconds[label]:.3f} s")
-    return seconds["1,000 bootstraps"] < 60
+    truth = Scaling(rng.normal(0, 2.5, 500), THESIS_LAPSE)
+    answers = judge(truth, random_pairs(500, count, rng), rng)
+    planner = Planner(500, answers)
+    works = (
+        lambda: Planner(500, answers),
+        lambda: planner.next_pairs(rng),
+        lambda: fit_pairs(named(answers), None, 12),
+    )
+    fit, block, results = times = [1000 * seconds(work, 5) for work in works]
+    print(
+        f"500 images, {count} answers: the planner's fit {fit:.0f} ms, one block {block:.0f} ms, "
+        f"the results' analysis {results:.0f} ms"
+    )
+    return times
+
+
+def _times() -> bool:
+    small, large = _large_study_ms(5000), _large_study_ms(50_000)
+    return bool((np.array(large) <= 12 * np.array(small)).all())
 
 
 @click.command(help=__doc__)
@@ -105,7 +140,7 @@ def _times() -> bool:
 def main(seeds: int, times_only: bool) -> None:
     met = [_times()]
     if not times_only:
-        met += [*map(_windows, (10, 30, 112)), _pairs(seeds)]
+        met += [*map(_windows, (10, 30, 112)), *map(_leavers, (6, 12, 30)), _pairs(seeds)]
     sys.exit(0 if all(met) else "A target was missed.")
 
 

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, fields
 from typing import Literal
 
 from texture_scale.errors import TextureScaleError
@@ -11,7 +11,10 @@ from texture_scale_app.storage.database import Database, now
 Design = Literal["window", "pairs", "blind"]
 
 _SELECT = """
-    SELECT *, (SELECT count(*) FROM study_images WHERE study = studies.id) AS images FROM studies
+    SELECT *,
+        (SELECT count(*) FROM study_images WHERE study = studies.id) AS images,
+        (SELECT count(*) FROM study_participants WHERE study = studies.id) AS participants
+    FROM studies
 """
 
 
@@ -19,6 +22,16 @@ class NotFound(TextureScaleError):
     """No such study, participant or trial."""
 
     code = "not_found"
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What a study shows of each file: the options of every measure, or None for the default."""
+
+    page: int | None = None
+    region: str | None = None
+    specimen: str | None = None
+    colour: str | None = None
 
 
 @dataclass(frozen=True)
@@ -31,9 +44,15 @@ class Study:
     is_open: bool
     trials: int
     max_participants: int
-    page: int | None
     model_version: str
     images: int
+    participants: int
+    shown: Shown
+
+    @property
+    def is_full(self) -> bool:
+        """Whether only those who have started can still answer."""
+        return self.participants >= self.max_participants
 
 
 @dataclass(frozen=True)
@@ -51,14 +70,25 @@ def create(
     design: Design,
     trials: int,
     max_participants: int,
-    page: int | None,
+    shown: Shown,
     model_version: str,
 ) -> Study:
     link = secrets.token_hex(16)
+    row = {
+        "link": link,
+        "title": title,
+        "design": design,
+        "created_at": now(),
+        "is_open": True,
+        "trials": trials,
+        "max_participants": max_participants,
+        "model_version": model_version,
+        **asdict(shown),
+    }
     with database.writing() as connection:
         study = connection.execute(
-            "INSERT INTO studies VALUES (NULL, ?, ?, ?, ?, TRUE, ?, ?, ?, ?)",
-            (link, title, design, now(), trials, max_participants, page, model_version),
+            f"INSERT INTO studies ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})",
+            tuple(row.values()),
         ).lastrowid
         connection.executemany(
             "INSERT INTO study_images VALUES (?, ?, ?, ?, ?)",
@@ -82,7 +112,10 @@ def by_id(database: Database, study: int) -> Study:
 def by_link(database: Database, link: str) -> Study:
     if found := _select(database, "WHERE link = ?", link):
         return found[0]
-    raise NotFound("No study has this link. Check that you copied all of it.")
+    raise NotFound(
+        "No study has this link. It may have been deleted, or the link may be incomplete. "
+        "Check it with whoever sent it."
+    )
 
 
 def update(database: Database, study: Study) -> None:
@@ -118,4 +151,7 @@ def image(database: Database, study: Study, number: int) -> StudyImage:
 
 def _select(database: Database, clause: str, *values: str) -> list[Study]:
     with database.reading() as connection:
-        return [Study(**row) for row in connection.execute(f"{_SELECT} {clause}", values)]
+        rows = [dict(row) for row in connection.execute(f"{_SELECT} {clause}", values)]
+    for row in rows:
+        row["shown"] = Shown(*(row.pop(field.name) for field in fields(Shown)))
+    return [Study(**row) for row in rows]

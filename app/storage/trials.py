@@ -3,15 +3,17 @@
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from typing import Any
+from typing import cast
+
+import numpy as np
 
 from texture_scale.errors import TextureScaleError
+from texture_scale.types import Indices
 from texture_scale_app.storage.database import Database, now
 from texture_scale_app.storage.studies import NotFound, Study
 
-Pairs = list[tuple[int, int]]
-
 _OF_STUDY = "FROM study_participants JOIN study_trials ON participant = id WHERE study = ?"
+_PAIR = "image || ' ' || other"
 _ANSWERED = "SELECT count(answered_at) FROM study_trials WHERE participant = ?"
 
 
@@ -55,10 +57,10 @@ def join(database: Database, study: Study, token: str) -> int:
         if count >= study.max_participants:
             raise StudyFull("This study has all the participants it needs. Thank you for offering.")
         added = connection.execute(
-            "INSERT INTO study_participants VALUES (NULL, ?, ?, ?) RETURNING id",
+            "INSERT INTO study_participants (study, number, token) VALUES (?, ?, ?)",
             (study.id, count + 1, token),
         )
-        return int(added.fetchone()[0])
+        return cast(int, added.lastrowid)
 
 
 def participant(database: Database, study: Study, token: str) -> int:
@@ -67,6 +69,15 @@ def participant(database: Database, study: Study, token: str) -> int:
     if known is None:
         raise NotFound("You have not joined this study. Reload the page to start.")
     return known
+
+
+def leave_out(database: Database, study: Study, number: int, is_left_out: bool) -> None:
+    """Whether the answers of the participant with this number are kept out of the results."""
+    query = "UPDATE study_participants SET is_left_out = ? WHERE study = ? AND number = ?"
+    with database.writing() as connection:
+        # As text, a number too large for SQLite matches nothing instead of overflowing.
+        if not connection.execute(query, (is_left_out, study.id, str(number))).rowcount:
+            raise NotFound(f"Study {study.id} has no participant P{number}.")
 
 
 def progress(database: Database, who: int) -> tuple[int, int]:
@@ -119,34 +130,40 @@ def record(database: Database, who: int, position: int, answer: Answer) -> bool:
     return True
 
 
-def pairs_so_far(database: Database, study: Study, who: int) -> tuple[Pairs, Pairs, Pairs]:
-    """Everyone's (larger, smaller), the pairs awaiting an answer, and this participant's."""
+def pairs_so_far(database: Database, study: Study) -> tuple[Indices, Indices]:
+    """The (larger, smaller) of everyone who is not left out, and the pairs awaiting an answer."""
     with database.reading() as connection:
-        connection.row_factory = None
-        answers = connection.execute(
-            "SELECT iif(choice, other, image), iif(choice, image, other)"
-            f" {_OF_STUDY} AND choice NOT NULL",
-            (study.id,),
-        ).fetchall()
+        answers = _pairs(
+            connection,
+            "iif(choice, other, image) || ' ' || iif(choice, image, other)",
+            f"{_OF_STUDY} AND choice NOT NULL AND NOT is_left_out",
+            study.id,
+        )
         # Whoever has been silent for longer has probably left.
-        pending = connection.execute(
-            f"SELECT image, other {_OF_STUDY} AND choice IS NULL"
-            " AND datetime(planned_at) > datetime('now', '-10 minutes')",
-            (study.id,),
-        ).fetchall()
-        query = "SELECT image, other FROM study_trials WHERE participant = ?"
-        return answers, pending, connection.execute(query, (who,)).fetchall()
+        recent = "datetime(planned_at) > datetime('now', '-10 minutes')"
+        waiting = f"{_OF_STUDY} AND choice IS NULL AND {recent}"
+        return answers, _pairs(connection, _PAIR, waiting, study.id)
 
 
-def answers(database: Database, study: Study) -> list[dict[str, Any]]:
+def pairs_seen(database: Database, who: int) -> Indices:
+    with database.reading() as connection:
+        return _pairs(connection, _PAIR, "FROM study_trials WHERE participant = ?", who)
+
+
+def _pairs(connection: sqlite3.Connection, pair: str, source: str, key: int) -> Indices:
+    # In one row, because each row that is fetched waits its turn behind the server's other threads.
+    (text,) = connection.execute(f"SELECT group_concat({pair}, ' ') {source}", (key,)).fetchone()
+    return np.fromstring(text or "", np.intp, sep=" ").reshape(-1, 2)
+
+
+def answers(database: Database, study: Study) -> list[sqlite3.Row]:
     """Every answered trial, by participant and position. `number` is the participant's."""
     query = (
-        f"SELECT number, study_trials.* {_OF_STUDY} AND answered_at NOT NULL"
+        f"SELECT number, is_left_out, study_trials.* {_OF_STUDY} AND answered_at NOT NULL"
         " ORDER BY number, position"
     )
     with database.reading() as connection:
-        rows = connection.execute(query, (study.id,)).fetchall()
-    return [dict(row) for row in rows]
+        return connection.execute(query, (study.id,)).fetchall()
 
 
 def turnout(database: Database, study: Study) -> Turnout:

@@ -1,7 +1,7 @@
 """Making a study from a folder on the server. No other image can enter one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from tqdm import tqdm
@@ -10,11 +10,12 @@ from texture_scale.errors import StudyError, TextureScaleError
 from texture_scale.estimation.window import estimate
 from texture_scale.estimators.model import Model
 from texture_scale.image.frame import FRAME_PX
-from texture_scale.reading import load
+from texture_scale.image.region import parse_region
+from texture_scale.specimen import find_specimen
 from texture_scale.study.schedule import FACTORS
 from texture_scale.study.stimuli import frame_png
 from texture_scale_app.batch.discovery import find_images
-from texture_scale_app.storage.studies import Design, StudyImage
+from texture_scale_app.storage.studies import Design, Shown, StudyImage
 
 MAX_IMAGES = 500
 # About a quarter of an hour at the thesis's 4.5 s a pair.
@@ -30,9 +31,11 @@ class Unusable:
 
 
 def read_folder(
-    folder: Path, design: Design, model: Model, page: int | None
+    folder: Path, design: Design, model: Model, shown: Shown
 ) -> Iterator[StudyImage | Unusable]:
     """Each image below `folder`, named by its relative path, or why it cannot be shown."""
+    if shown.region is not None:
+        parse_region(shown.region)  # A mistyped one is reported once, and not for every file.
     paths = [Path(file) for file in find_images([folder]).files]
     if len(paths) > MAX_IMAGES:
         raise StudyError(
@@ -42,7 +45,7 @@ def read_folder(
     for path in tqdm(paths, unit="image", disable=None, leave=False):
         name = path.relative_to(folder).as_posix()
         try:
-            yield _prepare(path, name, design, model, page)
+            yield _prepare(path, name, design, model, shown)
         except TextureScaleError as error:
             yield Unusable(name, str(error))
 
@@ -61,11 +64,11 @@ def trials_each(design: Design, images: int, wanted: int | None) -> int:
     return wanted or {"window": 2 * images, "pairs": pairs, "blind": images}[design]
 
 
-def _prepare(path: Path, name: str, design: Design, model: Model, page: int | None) -> StudyImage:
+def _prepare(path: Path, name: str, design: Design, model: Model, shown: Shown) -> StudyImage:
     if name != name.encode(errors="replace").decode():
         raise StudyError("Its name is not valid text, so results could not list it. Rename it.")
-    picture = load(path, page=page)
-    window_px = estimate(picture, model=model).window_px_640
+    found = find_specimen(path, **{k: v for k, v in asdict(shown).items() if v is not None})
+    window_px = estimate(found, model=model).window_px_640
     if design == "blind" and window_px * max(FACTORS) > FRAME_PX:
         raise StudyError("Twice its window would not fit in the picture. Use a wider view of it.")
-    return StudyImage(name, window_px, frame_png(picture))
+    return StudyImage(name, window_px, frame_png(found))

@@ -37,10 +37,9 @@ def _plan(database: Database, study: Study, who: int, remaining: int) -> list[Tr
 
     if study.design == "pairs":
         # SciPy's solvers are slow to load, and most services never run a pairs study.
-        from texture_scale.study.adaptive import BLOCK, next_pairs
+        from texture_scale_app.studies.planning import next_block
 
-        answers, pending, seen = trials.pairs_so_far(database, study, who)
-        pairs = next_pairs(study.images, answers, rng, min(BLOCK, remaining), pending, seen)
+        pairs = next_block(database, study, who, remaining, rng)
         return [Trial(a, turns(), b, turns()) for a, b in pairs.tolist()]
     order = schedule.rounds(study.images, remaining, rng)
     if study.design == "window":

@@ -1,4 +1,4 @@
-"""A study's answers and results as rows, for the operator's pages and CSV files alike."""
+"""A study's results, for the operator's pages and CSV files alike."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass
@@ -8,81 +8,51 @@ from texture_scale import study as analysis
 from texture_scale.errors import StudyError
 from texture_scale.study.names import some_of
 from texture_scale.study.schedule import FACTORS
-from texture_scale.study.stimuli import upright_corner
 from texture_scale.tables import csv_text
-from texture_scale_app.storage import studies, trials
-from texture_scale_app.storage.database import Database
 from texture_scale_app.storage.feedback import RATINGS
-from texture_scale_app.storage.studies import Study
+from texture_scale_app.studies.answers import Collected, Rows, answer_columns
+from texture_scale_app.studies.observers import observer_columns, observer_rows, window_settings
 
-Rows = list[dict[str, Any]]
 Table = Literal["results", "answers", "observers"]
 
-_ANSWER_COLUMNS = {
-    "window": ("image", "rotation_deg", "size_px_640", "x_px_640", "y_px_640"),
-    "pairs": ("larger", "smaller", "chosen", "first_rotation_deg", "second_rotation_deg"),
-    "blind": ("image", "rotation_deg", "factor", "shown_px_640", "rating"),
-}
-# Refits for each of the bootstrap and the deviance check. They cost more as images are added.
-_REFITS, _FEWER_REFITS, _MANY_IMAGES = 200, 80, 200
+# Past either size, hundreds of refits would keep the operator waiting for seconds. The fit's
+# curvature then gives the errors, and a few simulated studies the deviance check.
+_MANY_IMAGES, _MANY_ANSWERS = 100, 2000
+_FEW_SIMULATIONS = 12
 
 
 @dataclass(frozen=True)
-class Collected:
-    """A snapshot of one study, which needs no database and can go to a worker."""
+class Report:
+    """All that the results page shows. Without a `result`, `problem` says why there is none."""
 
-    study: Study
-    estimates: dict[str, float]
-    answers: Rows
-
-
-def collect(database: Database, study: Study) -> Collected:
-    estimates = studies.estimates(database, study)
-    names = list(estimates)
-    rows = []
-    for trial in trials.answers(database, study):
-        name, turns = names[trial["image"]], trial["turns"]
-        values: tuple[object, ...]
-        if study.design == "window":
-            corner = upright_corner(trial["x"], trial["y"], trial["size"], turns)
-            values = (name, 90 * turns, trial["size"], *corner)
-        elif study.design == "pairs":
-            shown, choice = (name, names[trial["other"]]), trial["choice"]
-            rotations = (90 * turns, 90 * trial["other_turns"])
-            values = (shown[choice], shown[1 - choice], ("first", "second")[choice], *rotations)
-        else:
-            factor = trial["factor"]
-            values = (name, 90 * turns, factor, factor * estimates[name], trial["rating"])
-        whence = (f"P{trial['number']}", trial["position"])
-        timing = (trial["response_ms"], trial["answered_at"])
-        rows.append(dict(zip(_answer_columns(study), whence + values + timing, strict=True)))
-    return Collected(study, estimates, rows)
+    images: list[str]
+    observers: Rows
+    result: dict[str, Any] | None = None
+    problem: str | None = None
 
 
-def window_result(collected: Collected) -> "analysis.WindowResult":
-    return analysis.fit_windows(
-        [
-            analysis.Setting(a["participant"], a["image"], a["size_px_640"], a["response_ms"] / 1e3)
-            for a in collected.answers
-        ]
-    )
+def report(collected: Collected) -> Report:
+    images, observers = list(collected.estimates), observer_rows(collected)
+    try:
+        return Report(images, observers, _result(collected, observers))
+    except StudyError as error:
+        return Report(images, observers, problem=str(error))
 
 
-def pairs_result(collected: Collected) -> "analysis.PairsResult":
-    refits = _FEWER_REFITS if collected.study.images > _MANY_IMAGES else _REFITS
-    answers = [(answer["larger"], answer["smaller"]) for answer in collected.answers]
-    result = analysis.fit_pairs(answers, bootstraps=refits, simulations=refits)
-    source = f"the estimates of {collected.study.model_version}"
-    return analysis.anchor(result, {n: collected.estimates[n] for n in result.scales}, source)
-
-
-def histograms(collected: Collected) -> Rows:
-    """The blind study's count of each rating, for each factor."""
-    counts = Counter((answer["factor"], answer["rating"]) for answer in collected.answers)
-    return [
-        {"factor": factor, "counts": {rating: counts[factor, rating] for rating in RATINGS}}
-        for factor in FACTORS
-    ]
+def export(collected: Collected, table: Table) -> tuple[str, list[str]]:
+    """One table as CSV text, and the warnings of the analysis behind it."""
+    design, observers = collected.study.design, observer_rows(collected)
+    if table == "observers":
+        return as_csv(observers, observer_columns(design)), []
+    if table == "answers":
+        flags = {row["participant"]: row["flag"] for row in observers}
+        rows = [{**row, "left_out": flags[row["participant"]]} for row in collected.answers]
+        return as_csv(rows, (*answer_columns(design), "left_out")), []
+    result = _result(collected, observers)
+    rows = result["rows"]
+    if design == "blind":
+        rows = [{"factor": row["factor"], **row["counts"]} for row in rows]
+    return as_csv(rows), [warning["message"] for warning in result["warnings"]]
 
 
 def scale_rows(result: "analysis.PairsResult | analysis.WindowResult") -> Rows:
@@ -94,39 +64,6 @@ def scale_rows(result: "analysis.PairsResult | analysis.WindowResult") -> Rows:
     ]
 
 
-def summary(collected: Collected) -> dict[str, Any]:
-    """Everything that the results page shows. `rows` are images, or the blind study's factors."""
-    study = collected.study
-    if study.design == "blind":
-        return {"rows": histograms(collected), "warnings": []}
-    result = window_result(collected) if study.design == "window" else pairs_result(collected)
-    rows = [
-        {**row, "estimate_px_640": collected.estimates[row["image"]], "page": study.page}
-        for row in scale_rows(result)
-    ]
-    found = {**result.to_dict(), "rows": rows}
-    if missing := [name for name in collected.estimates if name not in result.scales]:
-        message = f"No usable answer yet, and so no result, for {some_of(missing)}."
-        found["warnings"].append({"code": "unrated_images", "message": message})
-    return found
-
-
-def export(collected: Collected, table: Table) -> tuple[str, list[str]]:
-    """One table as CSV text, and the warnings of the analysis behind it."""
-    design = collected.study.design
-    if table == "answers":
-        return as_csv(collected.answers, _answer_columns(collected.study)), []
-    if table == "observers" and design != "window":
-        raise StudyError("Only a window study has a table of observers.")
-    found = summary(collected)
-    rows = found["rows"]
-    if table == "observers":
-        rows = [{"participant": name, **row} for name, row in found["observers"].items()]
-    elif design == "blind":
-        rows = [{"factor": row["factor"], **row["counts"]} for row in rows]
-    return as_csv(rows), [warning["message"] for warning in found["warnings"]]
-
-
 def as_csv(rows: Rows, columns: tuple[str, ...] = ()) -> str:
     # Four decimals are far finer than any observer.
     rounded = (
@@ -136,5 +73,54 @@ def as_csv(rows: Rows, columns: tuple[str, ...] = ()) -> str:
     return csv_text(columns or list(rows[0]), rounded)
 
 
-def _answer_columns(study: Study) -> tuple[str, ...]:
-    return ("participant", "trial", *_ANSWER_COLUMNS[study.design], "response_ms", "answered_at")
+def _result(collected: Collected, observers: Rows) -> dict[str, Any]:
+    """The analysis. Its `rows` are images, or the blind study's factors."""
+    study = collected.study
+    flagged = {row["participant"]: row["flag"] for row in observers if row["flag"]}
+    counted = [row for row in collected.answers if row["participant"] not in flagged]
+    if flagged and not counted:
+        raise StudyError("Everyone who has answered is left out, so there is no result yet.")
+    notes = {}
+    if flagged:
+        reasons = some_of([f"{name} ({flag})" for name, flag in flagged.items()])
+        notes["observers_left_out"] = f"Not counted: {reasons}."
+    if study.design == "blind":
+        return {"rows": _histograms(counted), "warnings": _warnings(notes)}
+
+    # The window study's own screening needs to see those whom it leaves out.
+    result = (
+        analysis.fit_windows(window_settings(collected))
+        if study.design == "window"
+        else _fit_pairs(collected, counted)
+    )
+    rows = [
+        {**row, "estimate_px_640": collected.estimates[row["image"]], **asdict(study.shown)}
+        for row in scale_rows(result)
+    ]
+    notes = notes | {caution.code: caution.message for caution in result.warnings} | notes
+    if missing := [name for name in collected.estimates if name not in result.scales]:
+        notes["unrated_images"] = f"No usable answer yet, and so no result, for {some_of(missing)}."
+    return {**result.to_dict(), "rows": rows, "warnings": _warnings(notes)}
+
+
+def _fit_pairs(collected: Collected, answers: Rows) -> "analysis.PairsResult":
+    pairs = [(answer["larger"], answer["smaller"]) for answer in answers]
+    if collected.study.images > _MANY_IMAGES or len(pairs) > _MANY_ANSWERS:
+        result = analysis.fit_pairs(pairs, bootstraps=None, simulations=_FEW_SIMULATIONS)
+    else:
+        result = analysis.fit_pairs(pairs)
+    source = f"the estimates of {collected.study.model_version}"
+    return analysis.anchor(result, {n: collected.estimates[n] for n in result.scales}, source)
+
+
+def _histograms(answers: Rows) -> Rows:
+    """The blind study's count of each rating, for each factor."""
+    counts = Counter((answer["factor"], answer["rating"]) for answer in answers)
+    return [
+        {"factor": factor, "counts": {rating: counts[factor, rating] for rating in RATINGS}}
+        for factor in FACTORS
+    ]
+
+
+def _warnings(notes: dict[str, str]) -> Rows:
+    return [{"code": code, "message": message} for code, message in notes.items()]

@@ -1,5 +1,5 @@
-from .adaptive import next_pairs as next_pairs
 from .anchoring import anchor as anchor
+from .choosers import screen_choosers as screen_choosers
 from .pairs import PairsResult as PairsResult
 from .pairs import fit_pairs as fit_pairs
 from .sheets import read_pairs as read_pairs

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from texture_scale.types import Floats
+from texture_scale.types import Floats, Mask
 
 # How far offsets (log2 px) and gains are expected to stray. They matter only for an observer
 # with a handful of answers, whose line would otherwise be anything at all.
@@ -27,16 +26,17 @@ class Alignment:
     noise: float
 
 
-def align(sizes: Floats) -> Alignment:
+def align(sizes: Floats, finished: Mask) -> Alignment:
     """Fit every observer's line to the consensus, and the consensus to the lines, in turn.
 
     `sizes` is (observers, images) in log2 pixels, NaN where unanswered, with no empty row or
-    column. The average observer has offset 0 and gain 1, so the consensus keeps its spread.
+    column. The average `finished` observer has offset 0 and gain 1, so the consensus keeps its
+    spread, and the taste of someone who left early moves no image that they did not see.
     Regressing the mean on each observer instead would shrink it by their noise.
     """
     answered = ~np.isnan(sizes)
     counts = answered.sum(axis=1)
-    centre = np.nanmean(sizes)
+    centre = np.nanmean(sizes[finished])
     given = np.where(answered, sizes - centre, 0)
     consensus = given.sum(axis=0) / answered.sum(axis=0)
     freedom = counts.sum() - len(consensus) - 2 * (len(sizes) - 1)
@@ -44,8 +44,8 @@ def align(sizes: Floats) -> Alignment:
     for _ in range(500):
         offset, gain = _lines(given, answered, consensus, variance)
         gain = np.maximum(gain, _MIN_GAIN)
-        gain /= np.average(gain, weights=counts)
-        offset -= gain * np.average(offset, weights=counts)
+        gain /= np.average(gain, weights=counts * finished)
+        offset -= gain * np.average(offset, weights=counts * finished)
         before = consensus
         consensus = gain @ (answered * (given - offset[:, None])) / (gain**2 @ answered)
         left = answered * (given - offset[:, None] - np.outer(gain, consensus))
@@ -58,7 +58,7 @@ def align(sizes: Floats) -> Alignment:
 
 
 def _lines(
-    given: Floats, answered: NDArray[np.bool_], consensus: Floats, variance: float
+    given: Floats, answered: Mask, consensus: Floats, variance: float
 ) -> tuple[Floats, Floats]:
     """Each observer's offset and gain, by least squares drawn gently towards 0 and 1."""
     design = np.column_stack([np.ones_like(consensus), consensus])

@@ -5,13 +5,17 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
+
+from texture_scale.types import Floats
 
 # A correlation over fewer images than this says nothing.
 MIN_SHARED = 5
 # The thesis dropped an observer at 0.54 where the rest reached 0.74 to 0.89.
 _GAP = 0.3
 _STANDARD_ERRORS = 2.5
+# Guesses correlate this many standard errors above zero about once in 700 tries.
+_BEYOND_CHANCE = 3.0
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,10 @@ class Agreement:
     r: float
     images: int
     scatter: float
+
+    @property
+    def is_beyond_chance(self) -> bool:
+        return _fisher(self.r) * math.sqrt(self.images - 3) > _BEYOND_CHANCE
 
 
 def correlation(a: ArrayLike, b: ArrayLike) -> float | None:
@@ -32,7 +40,23 @@ def correlation(a: ArrayLike, b: ArrayLike) -> float | None:
     return float(np.corrcoef(both)[0, 1]) if np.ptp(both, axis=1).min() > 1e-9 else 0.0
 
 
-def agreement(a: NDArray[np.float64], b: NDArray[np.float64]) -> Agreement | None:
+def mean_correlation(rows: Floats) -> float | None:
+    """The mean `correlation` over every pair of rows that has one."""
+    known = (~np.isnan(rows)).astype(float)
+    values = np.nan_to_num(rows - np.nanmean(rows, axis=1, keepdims=True))
+    shared, sums = known @ known.T, values @ known.T
+    pairs = np.triu(shared >= MIN_SHARED, 1)
+    if not pairs.any():
+        return None
+    shared = shared.clip(1)
+    spread = (values**2 @ known.T - sums**2 / shared).clip(0)
+    varies = np.minimum(spread, spread.T) > 1e-9
+    together = values @ values.T - sums * sums.T / shared
+    r = np.divide(together, np.sqrt(spread * spread.T), np.zeros_like(shared), where=varies)
+    return float(r[pairs].mean())
+
+
+def agreement(a: Floats, b: Floats) -> Agreement | None:
     r = correlation(a, b)
     if r is None:
         return None

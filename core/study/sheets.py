@@ -4,12 +4,16 @@ import unicodedata
 
 from texture_scale.tables import Row, TableLike, read_rows
 
+_COUNTED = ("", "0", "no", "false", "na", "nan")
+
 
 def read_pairs(table: TableLike) -> list[tuple[str, str]]:
-    """The `larger,smaller` columns, one answer a row."""
+    """The `larger,smaller` columns, one answer a row. Rows with a `left_out` reason are skipped."""
     spellings: dict[str, tuple[str, int]] = {}
     answers = []
     for row in read_rows(table, required=["larger", "smaller"]):
+        if row["left_out"].casefold() not in _COUNTED:
+            continue
         larger, smaller = (_name(row, column, spellings) for column in ("larger", "smaller"))
         if larger == smaller:
             raise row.error(f"{larger} is compared with itself. Correct or delete the line.")

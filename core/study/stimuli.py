@@ -6,12 +6,15 @@ from PIL import Image, ImageDraw
 
 from texture_scale.drawing.backdrop import backdrop, jpeg_bytes, png_bytes
 from texture_scale.image.frame import FRAME_PX
-from texture_scale.image.picture import Picture
+from texture_scale.specimen import Specimen
 
 
-def frame_png(picture: Picture) -> bytes:
-    """The central square as 640×640 8-bit grey, with none of the file's metadata."""
-    return png_bytes(backdrop(picture.square()[1], FRAME_PX))
+def frame_png(found: Specimen) -> bytes:
+    """The square that the estimator measures, as 640×640 8-bit grey without the file's metadata.
+
+    Colours or hatching would show people something that the estimator is not given.
+    """
+    return png_bytes(backdrop(found.square().grey, FRAME_PX))
 
 
 def stimulus_png(frame: bytes, turns: int, window_px: float | None = None) -> bytes:

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg import cho_factor, cho_solve, inv
 from scipy.special import ndtr, xlogy
 
 from texture_scale.types import Floats, Indices
@@ -39,12 +39,12 @@ class Tally:
         return cls(size, distinct // size, distinct % size, wins, np.bincount(which).astype(float))
 
     def log_likelihood(self, chance: Floats) -> float:
-        losses = self.total - self.wins
-        return float(np.sum(xlogy(self.wins, chance) + xlogy(losses, 1 - chance)))
+        """For chances strictly between 0 and 1, as a lapse rate makes them."""
+        return float(self.wins @ np.log(chance) + (self.total - self.wins) @ np.log(1 - chance))
 
 
 @dataclass(frozen=True, eq=False)
-class Observer:
+class Scaling:
     """Each image's scale in jnd, and the share of even the easiest pairs answered wrongly."""
 
     jnd: Floats
@@ -55,9 +55,19 @@ class Observer:
         return preference(self.jnd[first] - self.jnd[second], self.lapse)
 
 
-def preference(difference_jnd: Floats, lapse: float) -> Floats:
-    """Probability of choosing the image whose scale is larger by `difference_jnd`."""
-    return np.asarray(lapse + (1 - 2 * lapse) * ndtr(_SLOPE * difference_jnd))
+def preference(difference_jnd: Floats, lapse: float, variance: Floats | float = 0.0) -> Floats:
+    """Probability of choosing the image whose scale is larger by `difference_jnd`.
+
+    `variance` is that of a difference which is itself only an estimate.
+    """
+    spread = np.sqrt(_SLOPE**-2 + variance)
+    return np.asarray(lapse + (1 - 2 * lapse) * ndtr(difference_jnd / spread))
+
+
+def of_difference(matrix: Floats, first: Indices, second: Indices) -> Floats:
+    """The quadratic form of `matrix` on each first-minus-second contrast, such as its variance."""
+    diagonal = matrix.diagonal()
+    return np.asarray(diagonal[first] + diagonal[second] - 2 * matrix[first, second])
 
 
 def sensitivity(difference_jnd: Floats, lapse: float) -> tuple[Floats, Floats, Floats]:
@@ -68,11 +78,11 @@ def sensitivity(difference_jnd: Floats, lapse: float) -> tuple[Floats, Floats, F
 
 
 def score_and_precision(
-    tally: Tally, model: Observer, prior_jnd: Floats | float = 0.0
+    tally: Tally, scaling: Scaling, prior_jnd: Floats | float = 0.0
 ) -> tuple[Floats, Floats]:
     """The log posterior's gradient and expected curvature: the scales, then the lapse rate."""
-    size, first, second, lapse = tally.size, tally.first, tally.second, model.lapse
-    chance, by_jnd, by_lapse = sensitivity(model.jnd[first] - model.jnd[second], lapse)
+    size, first, second, lapse = tally.size, tally.first, tally.second, scaling.lapse
+    chance, by_jnd, by_lapse = sensitivity(scaling.jnd[first] - scaling.jnd[second], lapse)
     variance = chance * (1 - chance)
     surprise, weight = (tally.wins - tally.total * chance) / variance, tally.total / variance
 
@@ -80,7 +90,7 @@ def score_and_precision(
         return np.asarray(np.bincount(first, values, size) - np.bincount(second, values, size))
 
     score = np.append(
-        per_image(surprise * by_jnd) - (model.jnd - prior_jnd) / PRIOR_SD_JND**2,
+        per_image(surprise * by_jnd) - (scaling.jnd - prior_jnd) / PRIOR_SD_JND**2,
         surprise @ by_lapse + _SLIPS / lapse - _ATTENTIVE / (0.5 - lapse),
     )
     precision = np.zeros((size + 1, size + 1))
@@ -91,36 +101,47 @@ def score_and_precision(
     return score, precision
 
 
-def fit(tally: Tally, start: Observer | None = None, prior_jnd: Floats | float = 0.0) -> Observer:
+def fit(tally: Tally, start: Scaling | None = None, prior_jnd: Floats | float = 0.0) -> Scaling:
     """The posterior's peak, by Fisher scoring. The scales average to the prior's centre."""
 
-    def log_posterior(model: Observer) -> float:
-        if not 0 < model.lapse < 0.5:
+    def log_posterior(scaling: Scaling) -> float:
+        if not 0 < scaling.lapse < 0.5:
             return -np.inf
         return float(
-            tally.log_likelihood(model.chance(tally.first, tally.second))
-            - 0.5 * np.sum((model.jnd - prior_jnd) ** 2) / PRIOR_SD_JND**2
-            + _SLIPS * np.log(model.lapse)
-            + _ATTENTIVE * np.log(0.5 - model.lapse)
+            tally.log_likelihood(scaling.chance(tally.first, tally.second))
+            - 0.5 * np.sum((scaling.jnd - prior_jnd) ** 2) / PRIOR_SD_JND**2
+            + _SLIPS * np.log(scaling.lapse)
+            + _ATTENTIVE * np.log(0.5 - scaling.lapse)
         )
 
-    model = start or Observer(np.zeros(tally.size), _PRIOR_LAPSE)
-    height = log_posterior(model)
+    scaling = start or Scaling(np.zeros(tally.size), _PRIOR_LAPSE)
+    height = log_posterior(scaling)
     for _ in range(200):
-        score, precision = score_and_precision(tally, model, prior_jnd)
+        score, precision = score_and_precision(tally, scaling, prior_jnd)
         step = cho_solve(cho_factor(precision, check_finite=False), score, check_finite=False)
         # Less than a thirtieth of one standard deviation is left to go.
         if score @ step < 1e-3:
             break
         for length in 0.5 ** np.arange(30):
-            tried = Observer(model.jnd + length * step[:-1], float(model.lapse + length * step[-1]))
+            tried = Scaling(
+                scaling.jnd + length * step[:-1], float(scaling.lapse + length * step[-1])
+            )
             if (reached := log_posterior(tried)) > height:
-                model, height = tried, reached
+                scaling, height = tried, reached
                 break
-    return model
+    return scaling
 
 
-def deviance(tally: Tally, model: Observer) -> float:
+def deviations(tally: Tally, scaling: Scaling) -> Floats:
+    """Of the centred scales and then the lapse rate, from the curvature at the posterior's peak."""
+    variances = np.diagonal(inv(score_and_precision(tally, scaling)[1])).copy()
+    # Only the prior holds the scales' mean, which centring removes.
+    variances[:-1] -= PRIOR_SD_JND**2 / tally.size
+    return np.sqrt(variances)
+
+
+def deviance(tally: Tally, scaling: Scaling) -> float:
     """Twice the log likelihood lost against a model that matches every pair exactly."""
-    exact = tally.log_likelihood(tally.wins / tally.total)
-    return 2 * (exact - tally.log_likelihood(model.chance(tally.first, tally.second)))
+    counts = np.stack([tally.wins, tally.total - tally.wins])
+    exact = float(xlogy(counts, counts / tally.total).sum())
+    return 2 * (exact - tally.log_likelihood(scaling.chance(tally.first, tally.second)))

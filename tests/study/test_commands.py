@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,8 +12,11 @@ import texture_scale as ts
 from tests.server import Server
 from tests.study.running import make_study, rows_of, study_command, write_images
 from texture_scale import synthetic
+from texture_scale.estimators.model import stock_model
+from texture_scale_app.settings import read_settings
 from texture_scale_app.storage import studies
 from texture_scale_app.storage.database import Database
+from texture_scale_app.storage.serving import announced
 from texture_scale_app.studies import creation
 
 PAIRS = "larger,smaller\n" + "brick,wool\nwool,sand\nbrick,sand\n" * 8 + "sand,wool\nwool,brick\n"
@@ -142,3 +146,25 @@ def test_export_writes_a_new_file_and_never_over_an_old_one(lab, tmp_path):
     assert study_command(lab, "export", 1, "--output", target).exit_code == 0
     assert study_command(lab, "export", 1, "--table", "answers", "--output", target).exit_code == 1
     assert [row["factor"] for row in rows_of(target.read_text("utf-8"))] == ["0.5", "1.0", "2.0"]
+
+
+def test_fit_pairs_skips_the_answers_that_a_study_left_out(fit_pairs):
+    marked = PAIRS.replace("smaller", "smaller,left_out") + "sand,brick,too few answers\n" * 5
+    assert fit_pairs(marked).stdout == fit_pairs(PAIRS).stdout
+
+
+def test_a_study_takes_the_model_and_port_that_serve_was_given(lab, tmp_path):
+    stock = stock_model("robust")
+    model = replace(stock, head=replace(stock.head, intercept=stock.head.intercept - 1))
+    model.save(tmp_path / "lab.json")
+    folder = write_images(tmp_path / "in", (20,))
+    with announced(read_settings(database=lab.database, port=8123, model=tmp_path / "lab.json")):
+        made = make_study(lab, folder, "blind")
+        other = study_command(lab, "create", folder, "--design", "blind", "--method", "simplified")
+    assert made.url.startswith("http://127.0.0.1:8123/")
+    assert stock_model("simplified").version in other.stdout
+    database = Database(lab.database)
+    study = studies.by_id(database, made.number)
+    assert study.model_version == model.version
+    expected = ts.estimate(folder / "secret-20.png", model=model).window_px_640
+    assert studies.estimates(database, study) == {"secret-20.png": expected}

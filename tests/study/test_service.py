@@ -195,3 +195,31 @@ def test_results_are_for_the_operator_and_names_stay_text(server, folder, tmp_pa
         assert path in tables or ("<script>x" not in text and "<i>.png" not in text)
     assert study.table("results")[0]["image"] == study.table("answers")[0]["image"]
     assert study.table("results")[0]["image"] == "'=1+1 <i>.png"
+
+
+@pytest.mark.parametrize("design", ANSWERS)
+def test_leavers_and_those_left_out_are_listed_but_change_no_result(server, folder, design):
+    study = make_study(server, folder, design, "--trials", 4)
+
+    def take_part(trials):
+        me = study.join()
+        for trial in range(1, trials + 1):
+            server.client.put(f"{me}/{trial}", json=ANSWERS[design])
+
+    take_part(4)
+    alone = study.table("results")
+    take_part(3)
+    take_part(4)
+    assert study.table("results") != alone
+    assert study_command(server, "leave-out", study.number, "P3").exit_code == 0
+    assert study.table("results") == alone
+    reasons = {"P1": "", "P2": "too few answers", "P3": "left out by the operator"}
+    assert {row["participant"]: row["flag"] for row in study.table("observers")} == reasons
+    assert {row["participant"]: row["left_out"] for row in study.table("answers")} == reasons
+    assert "P2 (too few answers)" in study_command(server, "export", study.number).stderr
+
+    here = f"/operator/studies/{study.number}/participants/P1"
+    assert server.client.put(here, json={"left_out": True}).status_code == 401
+    assert "no participant P4" in study_command(server, "leave-out", study.number, 4).stderr
+    study_command(server, "leave-out", study.number, "P3", "--undo")
+    assert study.table("results") != alone

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from tests.study.simulation import window_settings
 from texture_scale.errors import StudyError
-from texture_scale.study import Setting, fit_windows
-from texture_scale.study.simulation import window_settings
+from texture_scale.study import Setting, fit_windows, screening
 from texture_scale.training.album import ground_truth
 
 TRUTH = {f"D{n}": float(jnd) for n, jnd in enumerate(ground_truth().jnd[:40], 1)}
@@ -79,6 +79,38 @@ def test_each_kind_of_unreliable_observer_is_named():
         "sloppy": "disagrees with their own repeats",
         "gone": "too few answers",
     }
+
+
+@pytest.mark.parametrize("images", [6, 12, 30])
+def test_a_careless_early_leaver_changes_nothing(images):
+    for seed, count in enumerate([3, 3, 5, 5, 6, 6, 8, 10, 10, 3 * images // 2]):
+        rng = np.random.default_rng(seed)
+        truth = {name: TRUTH[name] for name in rng.choice(list(TRUTH), images, replace=False)}
+        careless = window_settings("gone", truth, rng, offset=1, gain=0, noise=0.8)[:count]
+        careful = panel(seed, truth=truth)
+        result = fit_windows(careful + careless)
+        assert result.observers["gone"].flag
+        assert result.scales == fit_windows(careful).scales
+
+
+def test_a_crowd_of_leavers_does_not_outvote_those_who_finished():
+    rng = np.random.default_rng(0)
+    crowd = [s for n in range(15) for s in window_settings(str(n), TRUTH, rng, gain=0)[:12]]
+    assert set(flags(fit_windows(panel() + crowd)).values()) == {screening.UNCHECKED}
+    assert fit_windows(panel() + crowd).scales == fit_windows(panel()).scales
+
+
+def test_a_careful_leaver_counts_but_their_taste_moves_no_other_image():
+    half = window_settings("half", TRUTH, np.random.default_rng(0), offset=1.5, noise=0.25)[:20]
+    before, after = fit_windows(panel()), fit_windows(panel() + half)
+    assert flags(after) == {} and after.scales["D1"].observers == 6
+    for name in list(TRUTH)[20:]:
+        assert after.scales[name].jnd == pytest.approx(before.scales[name].jnd, abs=0.02)
+
+
+def test_a_study_too_small_to_check_anyone_says_so():
+    result = fit_windows(panel(truth={name: TRUTH[name] for name in ("D1", "D2", "D4")}))
+    assert [warning.code for warning in result.warnings] == ["unchecked_observers"]
 
 
 def test_images_that_are_all_alike_give_a_warning_instead_of_flags():

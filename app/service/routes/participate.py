@@ -28,7 +28,7 @@ Token = Annotated[str, Path(pattern="^[0-9a-f]{32}$")]
 Position = Annotated[int, Path(ge=1, le=10**6)]
 
 
-class Answer(BaseModel):
+class AnswerBody(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
     response_ms: int = Field(ge=0, le=10**12)
@@ -98,7 +98,7 @@ def picture(
 
 @router.put("/study/{link}/{token}/{position}")
 def answer(
-    service: Service, study: OpenStudy, token: Token, position: Position, given: Answer
+    service: Service, study: OpenStudy, token: Token, position: Position, given: AnswerBody
 ) -> Progress:
     """The first answer to a trial stands. A later one gets `recorded: false`."""
     fields, wanted = given.model_dump(exclude_none=True), _ANSWER_FIELDS[study.design]

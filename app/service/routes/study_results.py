@@ -2,26 +2,28 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Response
+from fastapi import APIRouter, Body, Depends, Path, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
-from texture_scale.errors import StudyError
 from texture_scale.study.stimuli import thumbnail_jpeg
 from texture_scale_app.service.context import Service
+from texture_scale_app.service.jobs import studies as jobs
 from texture_scale_app.service.operator import OPERATOR_ONLY
 from texture_scale_app.service.pages import csv_download, page
 from texture_scale_app.storage import studies, trials
-from texture_scale_app.studies import reports
+from texture_scale_app.studies.observers import BY_OPERATOR
+from texture_scale_app.studies.reports import Table
 
 router = APIRouter(include_in_schema=False, dependencies=[OPERATOR_ONLY])
 
 
-def _collect(service: Service, study: int) -> reports.Collected:
-    return reports.collect(service.database, studies.by_id(service.database, study))
+def _study(service: Service, study: int) -> studies.Study:
+    return studies.by_id(service.database, study)
 
 
-Collected = Annotated[reports.Collected, Depends(_collect)]
+NumberedStudy = Annotated[studies.Study, Depends(_study)]
+Number = Annotated[int, Path(ge=0, le=10**6)]
 
 
 @router.get("/operator/studies")
@@ -32,32 +34,42 @@ def studies_page(service: Service) -> HTMLResponse:
 
 
 @router.get("/operator/studies/{study}")
-async def study_results_page(service: Service, collected: Collected) -> HTMLResponse:
-    result = problem = None
-    try:
-        result = await service.run(reports.summary, collected)
-    except StudyError as error:
-        problem = str(error)
-    return page(
-        service,
-        "study_results.html",
-        study=collected.study,
-        turnout=await run_in_threadpool(trials.turnout, service.database, collected.study),
-        numbers={name: number for number, name in enumerate(collected.estimates)},
-        result=result,
-        problem=problem,
-    )
+async def study_results_page(service: Service, found: NumberedStudy) -> HTMLResponse:
+    report = await service.run(jobs.report, service.database.path, found)
+
+    def render() -> HTMLResponse:
+        return page(
+            service,
+            "study_results.html",
+            study=found,
+            turnout=trials.turnout(service.database, found),
+            numbers={name: number for number, name in enumerate(report.images)},
+            report=report,
+            BY_OPERATOR=BY_OPERATOR,
+        )
+
+    return await run_in_threadpool(render)
 
 
 @router.get("/operator/studies/{study}/{table}.csv")
-async def study_export(service: Service, collected: Collected, table: reports.Table) -> Response:
-    text, _ = await service.run(reports.export, collected, table)
-    return csv_download(text, f"study-{collected.study.id}-{table}.csv")
+async def study_export(service: Service, found: NumberedStudy, table: Table) -> Response:
+    text = await service.run(jobs.export, service.database.path, found, table)
+    return csv_download(text, f"study-{found.id}-{table}.csv")
 
 
 @router.get("/operator/studies/{study}/images/{number}.jpg")
-def study_thumbnail(
-    service: Service, study: int, number: Annotated[int, Path(ge=0, le=10**6)]
-) -> Response:
-    image = studies.image(service.database, studies.by_id(service.database, study), number)
+def study_thumbnail(service: Service, found: NumberedStudy, number: Number) -> Response:
+    image = studies.image(service.database, found, number)
     return Response(thumbnail_jpeg(image.frame), media_type="image/jpeg")
+
+
+# Another site's form could send a POST with the operator's remembered password, but no PUT.
+@router.put("/operator/studies/{study}/participants/P{number}")
+def leave_out(
+    service: Service,
+    found: NumberedStudy,
+    number: Number,
+    left_out: Annotated[bool, Body(embed=True)],
+) -> dict[str, bool]:
+    trials.leave_out(service.database, found, number, left_out)
+    return {"left_out": left_out}

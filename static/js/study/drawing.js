@@ -1,15 +1,18 @@
 // The window study: a square in the frame's pixels, drawn by dragging or with keys.
 
 import { $ } from "../dom.js";
-import { clamp, onArrows, onDrag, place } from "../pointer.js";
+import { clamp, onDrag, place } from "../pointer.js";
 
 const ZOOMS = { "+": 1.06, "=": 1.06, "-": 1 / 1.06, _: 1 / 1.06 };
+// On the screen. A finger or a mouse moves this far in a mere tap.
+const SLIP_PX = 12;
 
-export function drawing(form, answer) {
+export function drawing() {
   const canvas = $("#canvas");
   const frame = Number(canvas.dataset.framePx);
   const smallest = Number(canvas.dataset.minPx);
   let square = null;
+  let dragged = null; // The start of the latest drag that was more than a slip.
 
   function set(changed) {
     square = changed;
@@ -38,21 +41,24 @@ export function drawing(form, answer) {
     const [x, y] = [start.x, start.y].map((share) => Math.round(share * frame));
     const [dx, dy] = [now.x - start.x, now.y - start.y].map((share) => Math.round(share * frame));
     const size = Math.max(Math.abs(dx), Math.abs(dy));
-    // A stray click leaves the square as it was.
-    if (size < smallest) return;
+    if (start !== dragged && (size * canvas.clientWidth) / frame < SLIP_PX) return;
+    dragged = start;
     around(x + (dx < 0 ? -size : size) / 2, y + (dy < 0 ? -size : size) / 2, size);
   });
-  onArrows(canvas, (dx, dy, far) => nudge(dx * (far ? 40 : 8), dy * (far ? 40 : 8), 1));
-  form.addEventListener("submit", () => answer(square));
 
   return {
+    given: () => square,
     reset() {
       set(null);
       canvas.focus({ preventScroll: true, focusVisible: false });
     },
-    press({ key, target }) {
-      if (ZOOMS[key]) nudge(0, 0, ZOOMS[key]);
-      if (key === "Enter" && target === canvas && square) answer(square);
+    press(event) {
+      const way = (back, forth) => (event.key === forth) - (event.key === back);
+      const [dx, dy] = [way("ArrowLeft", "ArrowRight"), way("ArrowUp", "ArrowDown")];
+      if (!(dx || dy || ZOOMS[event.key])) return;
+      event.preventDefault();
+      const stride = event.shiftKey ? 40 : 8;
+      nudge(dx * stride, dy * stride, ZOOMS[event.key] ?? 1);
     },
   };
 }

@@ -6,13 +6,30 @@ from collections.abc import Mapping
 import numpy as np
 
 from texture_scale.image.frame import window_px_640
-from texture_scale.study.adaptive import BLOCK, next_pairs
-from texture_scale.study.thurstone import Observer
+from texture_scale.study.adaptive import Planner
+from texture_scale.study.thurstone import Scaling, Tally, fit
 from texture_scale.study.windows import Setting
+from texture_scale.training.album import ground_truth
 from texture_scale.types import Indices
 
+THESIS_ANSWERS, THESIS_LAPSE = 13_950, 0.064
 
-def judge(truth: Observer, pairs: Indices, rng: np.random.Generator) -> Indices:
+
+def brodatz_scaling() -> Scaling:
+    jnd = ground_truth().jnd
+    return Scaling(jnd - jnd.mean(), THESIS_LAPSE)
+
+
+def named(answers: Indices) -> list[tuple[str, str]]:
+    return [(str(larger), str(smaller)) for larger, smaller in answers.tolist()]
+
+
+def error_jnd(truth: Scaling, answers: Indices) -> float:
+    """RMS error of the fitted scales, with only the zero point matched."""
+    return float(np.std(fit(Tally.of(len(truth.jnd), answers)).jnd - truth.jnd))
+
+
+def judge(truth: Scaling, pairs: Indices, rng: np.random.Generator) -> Indices:
     """Answer (n, 2) `pairs` as an observer with these true scales would: larger first."""
     kept = rng.random(len(pairs)) < truth.chance(pairs[:, 0], pairs[:, 1])
     return np.where(kept[:, None], pairs, pairs[:, ::-1])
@@ -25,7 +42,7 @@ def random_pairs(size: int, count: int, rng: np.random.Generator) -> Indices:
 
 
 def adaptive_answers(
-    truth: Observer, count: int, rng: np.random.Generator, at_once: int = 1, each: int = 350
+    truth: Scaling, count: int, rng: np.random.Generator, at_once: int = 1, each: int = 350
 ) -> Indices:
     """`count` answers to adaptive pairs, planned a block at a time as the service plans them.
 
@@ -33,12 +50,15 @@ def adaptive_answers(
     """
     answers = nothing = np.empty((0, 2), np.intp)
     waiting = deque([(nothing, nothing)] * at_once)
+    planner = None
     while len(answers) < count:
         block, seen = waiting.popleft()
         answers = np.concatenate([answers, judge(truth, block, rng)])
         seen = np.concatenate([seen, block]) if len(seen) + len(block) < each else nothing
-        pending = np.concatenate([nothing, *(planned for planned, _ in waiting)])
-        waiting.append((next_pairs(len(truth.jnd), answers, rng, BLOCK, pending, seen), seen))
+        if planner is None or planner.is_spent:
+            pending = np.concatenate([nothing, *(planned for planned, _ in waiting)])
+            planner = Planner(len(truth.jnd), answers, pending)
+        waiting.append((planner.next_pairs(rng, seen=seen), seen))
     return answers[:count]
 
 
