@@ -96,26 +96,32 @@ def stands_out(strength: Any, c: Any, gamma: Any, mean: Any, deviation: Any) -> 
 
 
 def separated_filters(
-    values: Grey, sigma: float, apply: Callable[[Band, Grey], Grey], step: int
+    values: Grey,
+    sigma: float,
+    apply: Callable[[Band, Grey], Grey],
+    step: int,
+    grid: tuple[int, int] | None = None,
 ) -> tuple[list[Grey], list[Band]]:
     """The derivatives of orders 0 to 2 across the image, and the filters that take them down it.
 
-    `apply` filters columns with a band in blocks of `step` rows.
+    `apply` filters columns with a band in blocks of `step` rows. The responses are at every pixel,
+    or on an even `grid` of that many rows and columns.
     """
-    shrink_down, down = _two_stages(values.shape[0], sigma, step)
-    shrink_across, across = _two_stages(values.shape[1], sigma, step)
+    rows, columns = grid or values.shape
+    shrink_down, down = _two_stages(values.shape[0], rows, sigma, step)
+    shrink_across, across = _two_stages(values.shape[1], columns, sigma, step)
     turned = _transposed(apply(shrink_down, values) if shrink_down else values)
     turned = apply(shrink_across, turned) if shrink_across else turned
     return [_transposed(apply(band, turned)) for band in across], down
 
 
-def _two_stages(size: int, sigma: float, step: int) -> tuple[Band | None, list[Band]]:
+def _two_stages(size: int, outputs: int, sigma: float, step: int) -> tuple[Band | None, list[Band]]:
     """Split a wide filter into a blur onto a coarse grid and short derivatives back from it."""
     if sigma <= _SAMPLES_PER_SIGMA:
-        return None, [gaussian_band(size, size, sigma, order, step) for order in range(3)]
+        return None, [gaussian_band(size, outputs, sigma, order, step) for order in range(3)]
     coarse = math.ceil(size * _SAMPLES_PER_SIGMA / sigma)
     half = sigma / math.sqrt(2)
-    back = [gaussian_band(coarse, size, half * coarse / size, order, step) for order in range(3)]
+    back = [gaussian_band(coarse, outputs, half * coarse / size, order, step) for order in range(3)]
     return gaussian_band(size, coarse, half, 0, step), [
         band._replace(weights=band.weights * math.sqrt(2) ** order)
         for order, band in enumerate(back)

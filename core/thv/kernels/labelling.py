@@ -24,9 +24,11 @@ _strongest_class = inlined(bif.strongest_class)
 _stands_out = inlined(bif.stands_out)
 
 
-def label_codes(surface: Surface, sigma: float, gammas: Sequence[float]) -> Codes:
-    """Codes in the surface's shape, for up to `LEVELS` rising gammas."""
-    across, down = bif.separated_filters(surface.values, sigma, filter_columns, STEP)
+def label_codes(
+    surface: Surface, sigma: float, gammas: Sequence[float], grid: tuple[int, int] | None = None
+) -> Codes:
+    """Codes in the surface's shape, or on an even `grid`, for up to `LEVELS` rising gammas."""
+    across, down = bif.separated_filters(surface.values, sigma, filter_columns, STEP, grid)
     planes = tuple(map(whole_vectors, across))
     weights = tuple(band.weights for band in down)
     # A fixed number of gammas lets the loop over pixels become vector code.
@@ -34,7 +36,7 @@ def label_codes(surface: Surface, sigma: float, gammas: Sequence[float]) -> Code
     jet = aligned(len(ORDERS), STEP, planes[0].shape[1])
     codes = np.empty((len(down[0].starts), jet[0].size), np.uint8)
     _label(weights, down[0].starts, planes, levels, surface.mean, surface.deviation, jet, codes)
-    rows, columns = surface.values.shape
+    rows, columns = grid or surface.values.shape
     return np.ascontiguousarray(codes.reshape(-1, jet.shape[2])[:rows, :columns])
 
 
