@@ -21,6 +21,27 @@ def drop_files(page, selector, files):
     )
 
 
+def drop_from_disk(page, selector, *paths):
+    """Drop real files or folders, which a script's own DataTransfer cannot stand for."""
+    box = page.locator(selector).bounding_box()
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    session = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "data": data, **place})
+
+
+def drag(page, selector, *points):
+    """Press at the first point and release at the last, each given as shares of the element."""
+    page.locator(selector).scroll_into_view_if_needed()
+    box = page.locator(selector).bounding_box()
+    for number, (x, y) in enumerate(points):
+        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=3)
+        if number == 0:
+            page.mouse.down()
+    page.mouse.up()
+
+
 def assert_accessible(page):
     """No serious axe finding and no sideways scrolling, on a light desktop and a dark phone."""
     for scheme, width in (("dark", 375), ("light", 1280)):

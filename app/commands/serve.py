@@ -23,31 +23,12 @@ def command(**options: object) -> None:
 
     Other settings are TEXTURE_SCALE_* environment variables: see docs/deployment.md.
     """
-    import logging
-    import signal
-    import sys
-
-    import uvicorn
-
+    from texture_scale_app.settings import read_settings
     from texture_scale_app.workers import prepare_process
 
     prepare_process()
-    from texture_scale_app.service.application import create_app
-    from texture_scale_app.settings import read_settings
-
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("texture_scale_app").setLevel(logging.INFO)
-    # Its complaints quote bytes of the upload.
-    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     settings = read_settings(**options)
-    # Uvicorn repeats the signal once it has drained. An orderly exit then ends the workers too.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    uvicorn.run(
-        create_app(settings),
-        host=settings.host,
-        port=settings.port,
-        http="h11",  # The other parser sets no limit on the size of headers.
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=round(settings.job_timeout_s) + 1,
-    )
+
+    from texture_scale_app.service.server import serve
+
+    serve(settings)

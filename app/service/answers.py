@@ -1,36 +1,64 @@
 """The shapes of the calculator's answers, for the OpenAPI schema."""
 
-import dataclasses
-import inspect
-from typing import Any, get_type_hints
+from dataclasses import fields
+from typing import Annotated, Any, get_type_hints
 
 from fastapi import Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, create_model
 
 from texture_scale.estimation.window import Estimate
+from texture_scale.image.region import Region
 from texture_scale.mapping.result import ScaleMap
+from texture_scale.matching.search import Match
 from texture_scale.reading import Plane
 from texture_scale.structure.result import Structure
+from texture_scale_app.wording import Statement
+
+ScaleBar = Annotated[
+    tuple[tuple[float, float], tuple[float, float]] | None,
+    Field(description="The two ends of a scale bar that was found in the picture, as x and y."),
+]
+ScanDpi = Annotated[
+    float | None,
+    Field(description="The file's resolution, if it may be a scanner's. It is not used unasked."),
+]
 
 
 class Explanation(BaseModel):
     """What the page shows beside an estimate, all in the 640 px frame."""
 
-    frame: str = Field(description="The analysed square, as a JPEG data URL.")
-    bif_map: str = Field(description="Its Basic Image Features, as a PNG data URL.")
+    frame: str = Field(description="The judged square, as a JPEG data URL.")
+    bif_map: str = Field(description="The local shape at each of its pixels, as a PNG data URL.")
     bif_sigma_px_640: float = Field(description="The filter scale of that map.")
-    curve_windows_px_640: list[float] = Field(description="Gaussian windows' standard deviations.")
+    curve_windows_px_640: list[float] = Field(
+        description="The standard deviations of the Gaussians that pool those shapes."
+    )
     curve_log_variance: list[float] = Field(description="Natural log of the variance left at each.")
 
 
-def _answer(result: type, **fields: Any) -> type[BaseModel]:
+class Description(BaseModel):
+    """A result for people. The wording may change between versions."""
+
+    statements: list[Statement] = Field(description="What the result says, the main answer first.")
+    whole_picture: str | None = Field(
+        description="The image with all that was not measured hatched, as a JPEG data URL. "
+        "Null if all of it was measured."
+    )
+    scale_bar: ScaleBar
+    scan_dpi: ScanDpi
+
+
+def _answer(result: type, **changed: Any) -> type[BaseModel]:
     """A result's own fields, with those that the service adds or writes differently."""
-    overlay = (str | None, Field(None, description="With `overlay=true`: a PNG data URL."))
     hints = get_type_hints(result)
-    every = {f.name: hints[f.name] for f in dataclasses.fields(result)}
-    every |= {"overlay": overlay, **fields}
-    return create_model(result.__name__, __doc__=inspect.getdoc(result), **every)
+    every = {
+        **{field.name: hints[field.name] for field in fields(result)},
+        "overlay": (str | None, Field(None, description="With `overlay=true`: a PNG data URL.")),
+        "description": (Description | None, Field(None, description="With `describe=true`.")),
+        **changed,
+    }
+    return create_model(result.__name__, **every)
 
 
 EstimateAnswer = _answer(
@@ -40,16 +68,23 @@ EstimateAnswer = _answer(
 )
 StructureAnswer = _answer(Structure)
 MapAnswer = _answer(ScaleMap, jnd=list[list[float | None]])
+# Every dataclass in an answer is one of these, or is held by one.
+DATACLASSES = (Estimate, Structure, ScaleMap, Match, Plane, Statement)
 
 
 class Preview(BaseModel):
-    picture: str = Field(description="The whole plane in grey, as a JPEG data URL.")
-    image_width_px: int
-    image_height_px: int
+    """One whole plane, as the service reads it."""
+
+    picture: str = Field(description="The plane, as a JPEG data URL.")
+    image_width_px: int = Field(description="The upright original's width.")
+    image_height_px: int = Field(description="Its height.")
     row_scale: float = Field(
         description="A pixel's height over its width. The picture allows for it."
     )
-    planes: list[Plane]
+    specimen_region: Region = Field(description="The rectangle round the specimen.")
+    scale_bar: ScaleBar
+    scan_dpi: ScanDpi
+    planes: list[Plane] = Field(description="Every plane of the file.")
 
 
 def also_as(*formats: str) -> dict[int | str, dict[str, Any]]:

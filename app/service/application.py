@@ -7,22 +7,24 @@ from contextlib import asynccontextmanager
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import FastAPI
 
 from texture_scale_app.service import routes
 from texture_scale_app.service.admission import Admission
+from texture_scale_app.service.answers import DATACLASSES
 from texture_scale_app.service.errors import RESPONSES
 from texture_scale_app.service.forms import declare_forms
 from texture_scale_app.service.headers import SafeHeaders
 from texture_scale_app.service.jobs.calculator import model_for, self_test
+from texture_scale_app.service.meanings import add_meanings
 from texture_scale_app.service.observation import Metrics, Observation
 from texture_scale_app.service.pages import handle_errors
 from texture_scale_app.service.pool import Pool
 from texture_scale_app.settings import Settings, read_settings
 from texture_scale_app.storage.database import Database, StorageUnavailable
 from texture_scale_app.storage.receipts import Receipts
-from texture_scale_app.storage.serving import announced
 
 _log = logging.getLogger(__name__)
 
@@ -44,8 +46,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             "lab_model": lab_model,
         }
         async with pool.running():
-            with announced(settings):
-                yield
+            yield
 
     app = FastAPI(
         title="texture-scale",
@@ -64,11 +65,23 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         router = import_module(f"{routes.__name__}.{module.name}").router
         declare_forms(router)
         app.include_router(router)
+    _describe_fields(app)
     handle_errors(app)
     app.add_middleware(Admission, settings=settings, held=metrics.upload_bytes)
     app.add_middleware(SafeHeaders)
     app.add_middleware(Observation, metrics=metrics)
     return app
+
+
+def _describe_fields(app: FastAPI) -> None:
+    generate = app.openapi
+
+    def openapi() -> dict[str, Any]:
+        schema = generate()
+        add_meanings(schema["components"]["schemas"], *DATACLASSES)
+        return schema
+
+    app.openapi = openapi  # type: ignore[method-assign]
 
 
 def _open_database(settings: Settings) -> Database:

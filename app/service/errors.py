@@ -34,7 +34,7 @@ class Problem(BaseModel):
 
 
 class Error(BaseModel):
-    error: Problem
+    error: Problem = Field(description="What went wrong.")
 
 
 RESPONSES: dict[int | str, dict[str, Any]] = {

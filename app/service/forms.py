@@ -9,7 +9,9 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from texture_scale.estimators import DEFAULT_METHOD, METHODS
+from texture_scale.image.choices import COLOUR_CHOICES, SPECIMEN_CHOICES
 from texture_scale.reading import Limits
+from texture_scale_app.service.errors import Refusal
 from texture_scale_app.service.jobs.upload import Upload
 from texture_scale_app.service.multipart import content_of, read_parts
 from texture_scale_app.settings import Settings
@@ -19,11 +21,36 @@ Page = Annotated[
 ]
 RegionText = Annotated[
     str | None,
-    Field(max_length=64, description="The square to analyse: `x,y,size` in the image's pixels."),
+    Field(
+        max_length=64,
+        description="The part to measure, in the image's pixels: `x,y,size` for a square, "
+        "or `x,y,width,height`.",
+    ),
 ]
 PixelSize = Annotated[
     str | None,
     Field(max_length=64, description="Such as `0.65um` or `300dpi`. Overrides the file's own."),
+]
+MaskFile = Annotated[
+    UploadFile | None,
+    Field(description="An image file of the same size. Only its non-zero pixels are measured."),
+]
+SpecimenChoice = Annotated[
+    str,
+    Field(
+        max_length=32,
+        description="`auto` leaves out bars, borders, labels and the like. `all` does not.",
+        json_schema_extra={"enum": list(SPECIMEN_CHOICES)},
+    ),
+]
+ColourChoice = Annotated[
+    str,
+    Field(
+        max_length=32,
+        description="What to measure. `auto` takes the lightness (`luma`), unless that loses "
+        "a pattern of colours.",
+        json_schema_extra={"enum": list(COLOUR_CHOICES)},
+    ),
 ]
 MethodName = Annotated[
     str | None,
@@ -53,17 +80,38 @@ class PlaneForm(UploadForm):
     image: UploadFile = Field(description="The image file. It is never written to disk.")
     page: Page = None
     pixel_size: PixelSize = None
+    specimen: SpecimenChoice = "auto"
 
     async def upload(self, settings: Settings) -> Upload:
-        content = await read(self.image)
-        return Upload(content, self.limits(settings), self.page, pixel_size=self.pixel_size)
+        return Upload(
+            await read(self.image),
+            self.limits(settings),
+            self.page,
+            pixel_size=self.pixel_size,
+            specimen=self.specimen,
+        )
 
 
 class ImageForm(PlaneForm):
     region: RegionText = None
+    mask: MaskFile = None
+    outline: str | None = Field(
+        None,
+        max_length=20_000,
+        description="In place of a mask: the corners of a polygon, as `x1,y1,x2,y2,…`.",
+    )
+    colour: ColourChoice = "auto"
 
     async def upload(self, settings: Settings) -> Upload:
-        return replace(await super().upload(settings), region=self.region)
+        if self.mask and self.outline:
+            raise Refusal(422, "invalid_request", "Send a mask or an outline, not both.")
+        return replace(
+            await super().upload(settings),
+            region=self.region,
+            mask=await read(self.mask) if self.mask else None,
+            outline=self.outline,
+            colour=self.colour,
+        )
 
 
 async def read(file: UploadFile) -> bytes:

@@ -11,8 +11,12 @@ from starlette.exceptions import HTTPException
 from texture_scale import tables
 from texture_scale.errors import TextureScaleError
 from texture_scale.estimators import METHODS
+from texture_scale.image.choices import COLOUR_CHOICES
+from texture_scale.units import DISPLAY_UNITS, TENTHS_BELOW_PX
+from texture_scale_app import wording
 from texture_scale_app.service.context import Context, context_of
 from texture_scale_app.service.errors import diagnose, error_response, too_large
+from texture_scale_app.service.headers import SAFE_HEADERS
 from texture_scale_app.settings import MIB, Settings
 from texture_scale_app.storage import feedback
 
@@ -23,7 +27,12 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(QUESTION=feedback.QUESTION, RATINGS=feedback.RATINGS, METHODS=METHODS)
+_templates.globals.update(
+    QUESTION=feedback.QUESTION,
+    RATINGS=feedback.RATINGS,
+    METHODS=METHODS,
+    COLOURS={name: wording.COLOUR_WORDS.get(name, "automatic") for name in COLOUR_CHOICES},
+)
 
 _HEADINGS = {
     401: "Sign in as the operator",
@@ -57,6 +66,8 @@ def _for_scripts(settings: Settings) -> dict[str, Any]:
         "max_upload_bytes": settings.max_upload_mb * MIB,
         "too_large": diagnose(too_large(settings.max_upload_mb))[1],
         "job_timeout_s": settings.job_timeout_s,
+        "units_um": DISPLAY_UNITS,
+        "tenths_below_px": TENTHS_BELOW_PX,
     }
 
 
@@ -74,7 +85,8 @@ def handle_errors(app: FastAPI) -> None:
             problem=problem,
             worth_retrying=status in (401, 503),
         )
-        return HTMLResponse(shown.body, status, headers)
+        # An unexpected error is answered outside the middleware that adds these headers.
+        return HTMLResponse(shown.body, status, SAFE_HEADERS | headers)
 
     for kind in (TextureScaleError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, respond)

@@ -1,9 +1,10 @@
 """Signed `estimate_id`s: proof that this service gave an estimate, with nothing written down."""
 
+import hmac
 import logging
 import secrets
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from texture_scale.errors import TextureScaleError
 from texture_scale_app.storage.feedback import Rated
 
 _KEY_BYTES = 32
+_NAME_BYTES = 12
 
 
 class UnknownEstimate(TextureScaleError):
@@ -22,21 +24,31 @@ class UnknownEstimate(TextureScaleError):
 
 class Receipts:
     def __init__(self, database: Path) -> None:
-        key = _key(database.with_name(f"{database.name}.key"))
-        self._signer = URLSafeSerializer(key, "estimate", signer_kwargs={"digest_method": sha256})
+        self._key = _key(database.with_name(f"{database.name}.key"))
+        self._signer = URLSafeSerializer(
+            self._key, "estimate", signer_kwargs={"digest_method": sha256}
+        )
 
-    def issue(self, estimate: Mapping[str, Any]) -> str:
-        facts = {**estimate, "estimate": secrets.token_urlsafe(12)}
+    def issue(self, estimate: Mapping[str, Any], fingerprint: str) -> str:
+        """The same pixels and model get the same id, so that their result is rated only once."""
+        name = self._name(f"{fingerprint} {estimate['model_version']} {estimate['jnd']:.3f}")
+        facts = {**estimate, "estimate": name}
         return self._signer.dumps([facts[field.name] for field in fields(Rated)])
 
-    def redeem(self, estimate_id: str) -> Rated:
+    def redeem(self, estimate_id: str, rater: str | None = None) -> Rated:
+        """What was rated. Each `rater` has an `estimate` of their own, which links no two."""
         try:
-            return Rated(*self._signer.loads(estimate_id))
+            rated = Rated(*self._signer.loads(estimate_id))
         except BadData:
             raise UnknownEstimate(
                 "This service did not give that estimate_id. Send the one from its answer, "
                 "or estimate the image again."
             ) from None
+        return replace(rated, estimate=self._name(f"{rated.estimate} {rater}")) if rater else rated
+
+    def _name(self, text: str) -> str:
+        """Keyed, so that the database cannot be searched for a known picture."""
+        return hmac.digest(self._key, text.encode(), "sha256")[:_NAME_BYTES].hex()
 
 
 def _key(path: Path) -> bytes:

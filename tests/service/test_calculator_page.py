@@ -1,29 +1,38 @@
+"""The calculator in a browser: measuring, and choosing what to measure."""
+
 import json
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 import texture_scale as ts
-from tests.browser import assert_accessible, drop_files
+from tests.browser import assert_accessible, drag, drop_files, drop_from_disk
 from tests.server import Server
-from tests.service.samples import photo, two_channels
-from texture_scale.units import format_length
+from tests.service.samples import encode, lab_model, micrograph, photo, two_channels
+from texture_scale import synthetic
+from texture_scale.units import format_length, format_pixels
+
+PASTE = """async ([selector, text]) => {
+    const clipboardData = new DataTransfer();
+    const blob = await (await fetch("examples/bricks.jpg")).blob();
+    clipboardData.items.add(new File([blob], "pasted"));
+    if (text) clipboardData.setData("text/plain", text);
+    const event = new ClipboardEvent("paste", {clipboardData, bubbles: true});
+    document.querySelector(selector).dispatchEvent(event);
+    await new Promise((resolve) => setTimeout(resolve));
+}"""
 
 
 def headline(page, view="window"):
     return page.locator(f"#{view}-panel .headline .value").first
 
 
-def drag(page, selector, start, end):
-    """From one point to another, each given as shares of the element."""
-    page.locator(selector).scroll_into_view_if_needed()
-    box = page.locator(selector).bounding_box()
-    for (x, y), press in ((start, page.mouse.down), (end, page.mouse.up)):
-        page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"], steps=3)
-        press()
+def fact(page, name, view="window"):
+    return page.locator(f'#{view}-panel [data-name="{name}"]')
 
 
 def download(page, view, format):
@@ -32,30 +41,15 @@ def download(page, view, format):
     return Path(started.value.path())
 
 
-def test_drop_see_rate_and_find_the_rating_after_a_restart(page, tmp_path):
-    image = photo((800, 1000), element_px=40)
-    expected = ts.estimate(image)
-    with Server(tmp_path, root_path="/lab/scale") as server:
-        page.goto(f"{server.url}/lab/scale/")
-        drop_files(page, "#dropzone", {"<b>cells.png": image})
-        expect(page.locator("#window")).to_be_visible()
-        expect(headline(page)).to_have_text(f"{expected.window_px:.0f} px")
-        expect(page.locator("#file-name")).to_have_text("<b>cells.png")
-        window, picture = (
-            page.locator(s).bounding_box() for s in ("#window", "#window-panel .stage")
-        )
-        assert window["width"] / picture["width"] == pytest.approx(expected.window_px / 800, 0.01)
-        page.get_by_label("A bit too small").check()
-        page.get_by_label("Comment").fill("<i>Misses</i> the big cells")
-        page.get_by_role("button", name="Send rating").click()
-        expect(page.locator("#rating-status")).to_contain_text("saved")
-    with Server(tmp_path) as server:
-        page.goto(f"{server.url}/feedback")
-        expect(page.get_by_role("row", name="A bit too small")).to_contain_text("100% (1)")
-        assert_accessible(page)
-        page.goto(f"{server.url}/operator")
-        expect(page.get_by_role("cell", name="<i>Misses</i> the big cells")).to_be_visible()
-        assert_accessible(page)
+def measure(page, server, image):
+    page.goto(server.url)
+    drop_files(page, "#dropzone", {"image": image})
+    expect(page.locator("#window")).to_be_visible()
+
+
+def open_tab(page, view):
+    page.get_by_role("tab", name=view).click()
+    expect(page.locator(f"#{view}-panel")).to_be_visible()
 
 
 def test_example_window_moves_and_downloads(page, server):
@@ -64,78 +58,152 @@ def test_example_window_moves_and_downloads(page, server):
     page.get_by_role("button", name="Weave").press("Enter")
     window = page.locator("#window")
     expect(window).to_be_visible()
+    expect(page.locator(".headline:visible")).to_have_count(1)
+    expect(page.get_by_label("Colour", exact=True)).to_be_hidden()
     assert_accessible(page)
     drag(page, "#window-panel .stage", (0.5, 0.5), (0.01, 0.01))
     expect(window).to_have_css("left", "0px")
     window.press("ArrowRight")
     expect(window).to_have_attribute("style", re.compile(r"left: 2\.5%; top: 0%"))
-    saved = json.loads(download(page, "window", "JSON").read_text())
-    widths = page.eval_on_selector_all(".patches canvas", "all => all.map(each => each.width)")
-    assert widths == [round(k * saved["window_px_640"]) for k in (0.5, 0.5, 1, 1, 2, 2)]
     with Image.open(download(page, "window", "PNG")) as picture:
         assert picture.size == (640, 640)
-    page.get_by_label("Method").select_option("simplified")
-    expect(page.locator("#window-panel .facts")).to_contain_text("simplified-")
+
+    page.get_by_label("Pixel size", exact=True).press_sequentially("2 mm")
+    saved = json.loads(download(page, "window", "JSON").read_text())
+    assert saved["pixel_size_um"] == 2000
+    widths = page.eval_on_selector_all(".patches canvas", "all => all.map(each => each.width)")
+    assert widths == [round(k * saved["window_px_640"]) for k in (0.5, 0.5, 1, 1, 2, 2)]
 
 
-def test_failure_replaces_the_last_answer_and_a_paste_recovers(page, server):
-    page.goto(server.url)
-    page.set_input_files("#dropzone input", {"name": "a", "mimeType": "", "buffer": photo()})
-    expect(page.locator("#window")).to_be_visible()
-    page.get_by_label("Pixel size", exact=True).fill("2 mm")
+def test_every_tab_uses_and_names_the_chosen_model(page, tmp_path):
+    model, image = lab_model(tmp_path), photo((400, 700))
+    with Server(tmp_path, model=model) as server:
+        measure(page, server, image)
+        for expected in (ts.estimate(image, model=model), ts.estimate(image, "simplified")):
+            page.get_by_label("Method").select_option(expected.method)
+            for view in ("window", "structure", "map"):
+                open_tab(page, view)
+                expect(fact(page, "Model", view)).to_contain_text(expected.model_version)
+                expect(fact(page, "Window", view)).to_contain_text(
+                    format_pixels(expected.window_px)
+                )
+                assert expected.warnings
+                for warning in expected.warnings:
+                    expect(page.locator(f"#{view}-panel")).to_contain_text(warning.message)
+
+
+def test_failure_replaces_the_last_answer_and_only_a_pasted_picture_recovers(page, server):
+    measure(page, server, photo())
     drop_files(page, "footer", {"small.png": photo(100)})
     expect(page.get_by_role("alert")).to_contain_text("256")
     expect(page.locator("#window")).to_be_hidden()
-    page.evaluate(
-        """async () => {
-            const clipboardData = new DataTransfer();
-            const blob = await (await fetch("examples/bricks.jpg")).blob();
-            clipboardData.items.add(new File([blob], "pasted"));
-            document.dispatchEvent(new ClipboardEvent("paste", {clipboardData}));
-        }"""
-    )
+    expect(page.locator("#retry")).to_be_hidden()
+    page.evaluate(PASTE, ["[name=pixel_size]", "0.65 µm"])
+    assert page.locator("#file-name").text_content() == "small.png"
+    page.evaluate(PASTE, ["body", None])
     expect(page.locator("#window")).to_be_visible()
+
+
+def test_a_folder_is_sent_to_the_batch_page(page, server, tmp_path):
+    page.goto(server.url)
+    (tmp_path / ".DS_Store").touch()
+    drop_from_disk(page, "#dropzone", tmp_path)
+    expect(page.get_by_role("alert")).to_contain_text("empty")
+    for name in "ab":
+        (tmp_path / f"{name}.png").write_bytes(photo())
+    drop_from_disk(page, "#dropzone", tmp_path)
+    expect(page.get_by_role("alert")).to_contain_text("Batch")
+
+
+def test_a_pixel_size_goes_to_the_image_that_it_was_typed_for(page, server):
+    measure(page, server, photo())
+    field = page.get_by_label("Pixel size", exact=True)
+    field.fill("2 mm")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text("Browse…").click()
+    chooser.value.set_files({"name": "second", "mimeType": "", "buffer": photo(330)})
+    expect(fact(page, "Measured")).to_contain_text("330")
+    expect(fact(page, "Pixel size")).to_contain_text("2 mm")
+
+    field.fill("3 mm")
+    field.press("Enter")
+    scan = encode(np.uint8(255 * synthetic.weave(340, 12).clip(0, 1)), dpi=(600, 600))
+    drop_files(page, "#dropzone", {"scan.png": scan})
+    expect(fact(page, "Measured")).to_contain_text("340")
     expect(headline(page)).to_contain_text("px")
+    expect(page.get_by_role("button", name="last image’s 3 mm")).to_be_visible()
+    page.get_by_role("button", name="600 dpi").click()
+    expect(fact(page, "Pixel size")).to_contain_text("42.3 µm")
 
 
-def test_plane_region_and_scale_bar_are_picked_on_the_page(page, server):
+def test_plane_rectangle_outline_and_scale_bar_are_picked_on_the_page(page, server):
     stack = two_channels()
     page.goto(server.url)
     drop_files(page, "#dropzone", {"stack.tif": stack})
     expect(page.get_by_role("alert")).to_contain_text("2 planes")
     page.get_by_label("Plane").select_option("2")
-    expected = ts.estimate(stack, page=2)
-    expect(headline(page)).to_have_text(format_length(expected.window_um))
-    expect(page.locator("#feature-length")).to_contain_text(
-        format_length(expected.feature_length_um)
-    )
+    expect(headline(page)).to_have_text(format_length(ts.estimate(stack, page=2).window_um))
 
     page.get_by_role("button", name="Choose…").click()
     expect(page.locator("#region-picker")).to_be_visible()
     assert_accessible(page)
-    drag(page, "#region-picker .stage", (0.05, 0.1), (0.55, 0.5))
-    page.get_by_role("button", name="Use").click()
-    expect(page.locator("#window-panel .facts")).to_contain_text("300 px square at 30, 40")
+    drag(page, "#region-picker .stage", (0.05, 0.1), (0.85, 0.8))
+    page.get_by_role("button", name="Use", exact=True).click()
+    for view in ("structure", "map", "window"):
+        open_tab(page, view)
+        expect(fact(page, "Measured", view)).to_contain_text("480×280 px at 30,40")
+
+    page.get_by_role("button", name="Choose…").click()
+    page.get_by_label("Outline").check()
+    drag(page, "#region-picker .stage", (0.1, 0.1), (0.9, 0.1), (0.9, 0.5), (0.1, 0.95))
+    page.get_by_role("button", name="Use", exact=True).click()
+    expect(fact(page, "Measured")).to_contain_text("481×341 px at 60,40")
 
     page.get_by_role("button", name="From a scale bar").click()
     expect(page.locator("#scale-bar-picker")).to_be_visible()
-    drag(page, "#scale-bar-picker .stage", (0.25, 0.9), (0.75, 0.9))
+    drag(page, "#scale-bar-picker .stage", (0.25, 0.9), (0.5, 0.9))
+    drag(page, "#scale-bar-picker .stage", (0.5, 0.9), (0.75, 0.9))  # From its end.
     page.get_by_label("Stands for").fill("1,5")
     page.get_by_label("Unit").select_option("mm")
-    page.get_by_role("button", name="Use").click()
-    expect(page.locator("#window-panel .facts")).to_contain_text("5 µm, as you gave it")
+    page.get_by_role("button", name="Use", exact=True).click()
+    expect(fact(page, "Pixel size")).to_contain_text("5 µm")
 
 
-def test_structure_and_map_tabs_show_the_library_s_numbers(page, server):
-    image = server.client.get("/examples/tissue.jpg").content
-    page.goto(server.url)
-    drop_files(page, "#dropzone", {"tissue.jpg": image})
-    page.get_by_role("tab", name="Window").press("ArrowRight")
-    expect(headline(page, "structure")).to_contain_text(
-        f"{ts.analyse(image).feature_length_px:.0f}"
-    )
+def test_particle_size_in_nanometres_from_a_micrograph(page, server):
+    measure(page, server, micrograph())
+    expect(fact(page, "Left out")).to_contain_text("information bar")
+    expect(page.locator("#window-panel .whole img")).to_be_visible()
+    page.get_by_role("button", name="A scale bar was found").click()
+    expect(page.locator("#scale-bar-picker")).to_be_visible()
+    assert float(page.get_by_label("Line (px)").input_value()) == pytest.approx(160, abs=1)
+    stage = page.locator("#scale-bar-picker .stage")
+    before = stage.bounding_box()["width"]
+    page.get_by_label("Zoom").fill("2.5")
+    assert stage.bounding_box()["width"] > 2 * before
+    expect(page.locator("#scale-bar-picker circle").first).to_be_in_viewport()
     assert_accessible(page)
-    page.get_by_role("tab", name="Map").click()
+    page.get_by_label("Stands for").fill("500")
+    page.get_by_label("Unit").select_option("nm")
+    page.get_by_role("button", name="Use", exact=True).click()
+
+    page.get_by_role("button", name="Structure", exact=True).click()
+    size = page.get_by_label("Pixel size", exact=True).input_value()
+    expected = ts.analyse(micrograph(), pixel_size=size)
+    expect(headline(page, "structure")).to_have_text(format_length(expected.element_size_um))
+    expect(headline(page, "structure")).to_contain_text("nm")
+    expect(page.locator("#spectrum")).to_contain_text("Length (nm)")
+    assert_accessible(page)
+    page.get_by_text("More options").click()
+    page.get_by_label("Precision").fill("1%")
+    page.get_by_label("Precision").press("Enter")
+    expect(fact(page, "To image", "structure")).to_contain_text("±1%")
+    expect(page.locator("summary")).to_contain_text("1 set")
+
+
+def test_the_map_gives_a_rectangle_s_scale_and_lets_a_swipe_scroll(page, server):
+    image = server.client.get("/examples/tissue.jpg").content
+    measure(page, server, image)
+    page.get_by_role("tab", name="Window").press("ArrowLeft")
     expect(page.locator("#map-panel")).to_be_visible()
     drag(page, "#map-panel .stage", (0.66, 0.31), (0.84, 0.69))
     local = ts.scale_map(image).scale_of(0.66 * 640, 0.31 * 640, 0.18 * 640, 0.38 * 640)
@@ -144,8 +212,25 @@ def test_structure_and_map_tabs_show_the_library_s_numbers(page, server):
     assert_accessible(page)
     assert download(page, "map", "TIFF").read_bytes()[:2] in (b"II", b"MM")
 
+    page.set_viewport_size({"width": 375, "height": 600})
+    page.locator("#map-panel .stage").evaluate("stage => stage.scrollIntoView()")
+    before, touch = page.evaluate("scrollY"), page.context.new_cdp_session(page)
+    for kind, y in (("Start", 60), *(("Move", y) for y in range(70, 300, 30)), ("End", None)):
+        points = [{"x": 180, "y": y}] if y else []
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    expect(page.locator("#local-scale .value")).to_have_text(shown)
+    page.wait_for_function("before => scrollY < before - 100", arg=before)
 
-def test_api_reference_is_accessible(page, server):
-    page.goto(f"{server.url}/docs")
-    expect(page.get_by_role("heading", name="POST /estimate")).to_be_visible()
-    assert_accessible(page)
+
+def test_scripts_write_lengths_as_the_library_does(page, server):
+    page.goto(f"{server.url}/feedback")
+    values = (10 ** np.random.default_rng(0).uniform(-4, 7, 200)).tolist()
+    values += [0.9996, 999.7, 9996.0, 19.99, 20.0]
+    written = page.evaluate(
+        """async (values) => {
+            const { micrometres, pixels } = await import("./static/js/format.js");
+            return values.map((value) => [micrometres(value), pixels(value)]);
+        }""",
+        values,
+    )
+    assert written == [[format_length(value), format_pixels(value)] for value in values]

@@ -1,4 +1,3 @@
-import base64
 import io
 import json
 
@@ -8,15 +7,11 @@ import tifffile
 from PIL import Image
 
 import texture_scale as ts
-from tests.service.samples import encode, error_of, photo, two_channels
+from tests.service.samples import encode, error_of, photo, picture_in, two_channels
 
 
 def as_json(result):
     return json.loads(json.dumps(result.to_dict()))
-
-
-def picture_in(url):
-    return Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])))
 
 
 @pytest.mark.parametrize("method", ["robust", "simplified", "complete"])
@@ -94,7 +89,7 @@ def test_other_mistakes_have_the_same_shape(server):
 
 def test_downscale_admits_a_wide_image_and_answers_in_its_pixels(server):
     answer = server.post("/estimate", photo((800, 4096), format="JPEG"), downscale=True).json()
-    assert answer["region"] == {"x": 1648, "y": 0, "size": 800}
+    assert answer["region"] == {"x": 1648, "y": 0, "size": 800, "width": 800, "height": 800}
     assert answer["window_px"] == pytest.approx(answer["window_px_640"] * 800 / 640)
 
 

@@ -1,15 +1,17 @@
 import csv
 import io
 import sqlite3
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from tests.server import OPERATOR_TOKEN, Server
-from tests.service.samples import error_of, photo, rate
+from tests.service.samples import error_of, lab_model, photo, rate
 from texture_scale_app.storage import feedback
 from texture_scale_app.storage.database import MIGRATIONS, Database, StorageUnavailable
+from texture_scale_app.storage.serving import served_settings
 
 
 def total(server):
@@ -32,6 +34,32 @@ def test_rating_survives_a_kill_and_a_second_replaces_it(tmp_path):
     assert row.pop("rated_at").endswith("+00:00")
     kept = ("method", "model_version", "jnd", "window_px", "image_width_px", "image_height_px")
     assert row == {"rating": "about_right", "comment": "Ça va"} | {k: str(answer[k]) for k in kept}
+
+
+def test_one_picture_s_result_counts_once_for_each_rater(server):
+    def rated(image=None, rater=None, **fields):
+        before = total(server)
+        answer = server.post("/estimate", image or photo(301), **fields).json()
+        assert rate(server, estimate_id=answer["estimate_id"], rater=rater).status_code == 201
+        return total(server) - before
+
+    assert [rated(), rated(), rated(pixel_size="1um", overlay=True)] == [1, 0, 0]
+    assert [rated(rater="ann"), rated(rater="ann"), rated(rater="bo")] == [1, 0, 1]
+    assert [rated(photo(302)), rated(method="simplified"), rated(region="0,0,280")] == [1, 1, 1]
+
+
+def test_any_characters_sign_in_and_commands_learn_how_the_service_runs(tmp_path, monkeypatch):
+    token, model = "clé d’accès", lab_model(tmp_path)
+    with Server(tmp_path, operator_token=token, model=model.name) as server:
+        for given in (token, unicodedata.normalize("NFD", token)):
+            assert server.client.get("/operator", auth=("Zoë", given)).status_code == 200
+        for header, status in ((f"Bearer {token}", 200), ("Basic é", 401), (token, 401)):
+            answer = server.client.get("/operator", headers={"Authorization": header.encode()})
+            assert answer.status_code == status
+        monkeypatch.setenv("TEXTURE_SCALE_DATABASE", str(server.database))
+        monkeypatch.setenv("TEXTURE_SCALE_PORT", "9")
+        assert (served_settings().port, served_settings().model) == (server.port, model)
+    assert (served_settings().port, served_settings().model) == (9, model)
 
 
 def test_only_estimates_that_this_service_gave_can_be_rated(server, tmp_path):
@@ -69,6 +97,8 @@ def test_operator_pages_are_closed_without_a_token(tmp_path):
                 error_of(server.client.get("/operator", auth=auth), 403)["code"]
                 == "operator_closed"
             )
+        page = server.client.get("/operator", headers={"Accept": "text/html"})
+        assert (page.status_code, "<h1>This page is closed" in page.text) == (403, True)
 
 
 def test_backup_of_a_live_database_is_whole_and_overwrites_nothing(server, tmp_path):
@@ -82,7 +112,7 @@ def test_backup_of_a_live_database_is_whole_and_overwrites_nothing(server, tmp_p
         assert connection.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
     assert before <= len(feedback.rows(Database(copy))) <= before + 12
     for existing in (copy, server.database):
-        assert "exists already" in server.run("backup", existing).stderr
+        assert "already exists" in server.run("backup", existing).stderr
     assert total(server) == before + 12
 
 

@@ -1,5 +1,6 @@
 """What the service shows to the network and its log."""
 
+import html
 import random
 import re
 import subprocess
@@ -40,6 +41,18 @@ def test_pages_have_a_strict_policy_and_links_that_stay_under_a_prefix(server, p
 )
 def test_only_assets_are_served(server, name):
     error_of(server.client.get(f"/static/{name}"), 404)
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [("/nowhere", 404), ("/study/deleted", 404), ("/operator", 401), ("/estimate", 405)],
+)
+def test_people_get_a_page_for_an_error_and_scripts_get_json(server, path, status):
+    message = error_of(server.client.get(path), status)["message"]
+    page = server.client.get(path, headers={"Accept": "text/html,*/*;q=0.8"})
+    assert (page.status_code, page.headers["Content-Type"]) == (status, "text/html; charset=utf-8")
+    assert message in html.unescape(page.text)
+    assert ("WWW-Authenticate" in page.headers) == (status == 401)
 
 
 def test_log_and_metrics_hold_no_file_name(server):
@@ -83,7 +96,7 @@ def test_real_answers_fit_the_schema(server):
 
     schema = schemathesis.openapi.from_dict(server.client.get("/openapi.json").json())
     for path, fields in {
-        "/estimate": {"overlay": True, "explain": True},
+        "/estimate": {"overlay": True, "explain": True, "describe": True},
         "/analyse": {"overlay": True},
         "/map": {"overlay": True},
         "/preview": {},

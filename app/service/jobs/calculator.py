@@ -1,6 +1,7 @@
 """The calculator's jobs: from an upload to JSON or a picture."""
 
-from dataclasses import asdict
+import hashlib
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
@@ -8,22 +9,37 @@ from typing import Any, Literal
 import texture_scale as ts
 from texture_scale import synthetic
 from texture_scale.drawing.backdrop import backdrop, jpeg_bytes, png_bytes
-from texture_scale.estimators.model import Model, load_model
+from texture_scale.estimators.model import Model, choose_model, load_model
 from texture_scale.image.frame import FRAME_PX, to_frame
-from texture_scale.image.picture import Picture
-from texture_scale.result import Result
-from texture_scale.types import Grey
+from texture_scale.result import Measurement
+from texture_scale.specimen import Specimen
+from texture_scale_app import wording
 from texture_scale_app.inline import jpeg_url, png_url
 from texture_scale_app.service.jobs.upload import Upload
 
 Answer = dict[str, Any] | bytes
-Format = Literal["json", "png"]
 
 # Each example's family and element size in pixels.
 EXAMPLES = {"weave": 26, "cells": 34, "bricks": 44, "pebbles": 52, "labyrinth": 22, "tissue": 20}
-_PREVIEW_PX = 1280
+# Every eighth row and column tells pictures apart, at a sixty-fourth of the cost.
+_FINGERPRINT_STEP = 8
 
 _lab_model = cache(load_model)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The model to measure with, and what to answer with."""
+
+    method: str | None
+    model_path: Path | None
+    format: Literal["json", "png", "tiff"] = "json"
+    overlay: bool = False
+    describe: bool = False
+
+    @property
+    def model(self) -> Model:
+        return choose_model(self.method, model_for(self.method, self.model_path))
 
 
 def model_for(method: str | None, path: Path | None) -> Model | None:
@@ -37,46 +53,35 @@ def self_test(model_path: Path | None) -> None:
     ts.estimate(photo, model=model_for(None, model_path))
 
 
-def estimate(
-    upload: Upload,
-    method: str | None,
-    model_path: Path | None,
-    format: Format,
-    overlay: bool,
-    explain: bool,
-) -> Answer:
-    picture = upload.load()
-    result = ts.estimate(picture, method, upload.region, model=model_for(method, model_path))
-    square = picture.square(upload.region)[1]
-    answer = _answer(result, square, format, overlay)
-    if explain and isinstance(answer, dict):
-        answer["explanation"] = _explanation(to_frame(square))
+def estimate(upload: Upload, wanted: Wanted, explain: bool) -> Answer:
+    """As JSON it has a `fingerprint` of the judged pixels, for the route to sign and remove."""
+    found = upload.find()
+    result = ts.estimate(found, model=wanted.model)
+    answer = _answer("estimate", result, found, wanted)
+    if isinstance(answer, dict):
+        judged = found.part(result.region)
+        sample = judged.grey[::_FINGERPRINT_STEP, ::_FINGERPRINT_STEP]
+        answer["fingerprint"] = hashlib.sha256(sample.tobytes()).hexdigest()
+        if explain:
+            answer["explanation"] = _explanation(judged)
     return answer
 
 
-def analyse(upload: Upload, format: Format, overlay: bool) -> Answer:
-    picture = upload.load()
-    result = ts.analyse(picture, region=upload.region)
-    return _answer(result, _area(picture, upload), format, overlay)
+def analyse(upload: Upload, wanted: Wanted, precision: str, length_range: str | None) -> Answer:
+    found = upload.find()
+    result = ts.analyse(found, model=wanted.model, precision=precision, length_range=length_range)
+    return _answer("analyse", result, found, wanted)
 
 
-def scale_map(upload: Upload, format: Format | Literal["tiff"], overlay: bool) -> Answer:
-    picture = upload.load()
-    result = ts.scale_map(picture, region=upload.region)
-    if format == "tiff":
-        return result.tiff_bytes()
-    return _answer(result, _area(picture, upload), format, overlay)
-
-
-def preview(upload: Upload) -> dict[str, Any]:
-    picture = upload.load()
-    return {
-        "picture": jpeg_url(backdrop(picture.grey, min(_PREVIEW_PX, max(picture.grey.shape)))),
-        "image_width_px": picture.width,
-        "image_height_px": picture.height,
-        "row_scale": picture.row_scale,
-        "planes": [asdict(plane) for plane in ts.list_planes(upload.content)],
-    }
+def scale_map(upload: Upload, wanted: Wanted) -> Answer:
+    found = upload.find()
+    result = ts.scale_map(found.picture, region=upload.region)
+    if wanted.format != "json":
+        return result.tiff_bytes() if wanted.format == "tiff" else png_bytes(result.overlay())
+    answer = result.to_dict() | {"overlay": png_url(result.overlay(found.grey))}
+    common = {"specimen_region": asdict(found.region), "excluded": [], "colour": "luma"}
+    said = wording.statements("map", answer | common | {"model_version": None})
+    return answer | {"description": {"statements": list(map(asdict, said))}}
 
 
 def example(name: str) -> bytes:
@@ -84,26 +89,30 @@ def example(name: str) -> bytes:
     return jpeg_bytes(backdrop(synthetic.photograph(grey, grain=0.015, lighting=0.03), FRAME_PX))
 
 
-def _area(picture: Picture, upload: Upload) -> Grey:
-    return picture.grey if upload.region is None else picture.square(upload.region)[1]
-
-
-def _answer(result: Result, analysed: Grey, format: Format, overlay: bool) -> Answer:
-    if format == "png":
-        return png_bytes(result.overlay(analysed))
+def _answer(command: str, result: Measurement, found: Specimen, wanted: Wanted) -> Answer:
+    if wanted.format == "png":
+        return png_bytes(result.overlay(found))
     answer = result.to_dict()
-    if overlay:
-        answer["overlay"] = png_url(result.overlay(analysed))
+    if wanted.describe:
+        partial = found.valid is not None or found.region_or_none is not None
+        answer["description"] = {
+            "statements": [asdict(said) for said in wording.statements(command, answer)],
+            "whole_picture": jpeg_url(found.preview(FRAME_PX // 2)) if partial else None,
+            "scale_bar": found.scale_bar,
+            "scan_dpi": found.picture.scan_dpi,
+        }
+    if wanted.overlay:
+        answer["overlay"] = png_url(result.overlay(found))
     return answer
 
 
-def _explanation(frame: Grey) -> dict[str, Any]:
+def _explanation(judged: Specimen) -> dict[str, Any]:
     from texture_scale.thv import explain
     from texture_scale.thv.drawing import draw_labels
 
-    explanation = explain(frame)
+    explanation = explain(to_frame(judged.grey))
     return {
-        "frame": jpeg_url(backdrop(frame, FRAME_PX)),
+        "frame": jpeg_url(judged.backdrop(FRAME_PX)),
         "bif_map": png_url(draw_labels(explanation.labels)),
         "bif_sigma_px_640": explanation.sigma,
         "curve_windows_px_640": [float(window) for window in explanation.windows],

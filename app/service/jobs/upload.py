@@ -1,10 +1,14 @@
 """An uploaded file on its way to a worker."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from texture_scale.errors import ImageTooLarge
 from texture_scale.image.picture import Picture
 from texture_scale.reading import Limits, load
+from texture_scale.specimen import MaskLike, Specimen, find_specimen
+from texture_scale.specimen.outline import outline_mask
 
 
 @dataclass(frozen=True)
@@ -14,10 +18,38 @@ class Upload:
     page: int | None = None
     region: str | None = None
     pixel_size: str | None = None
+    mask: bytes | None = field(default=None, repr=False)
+    specimen: str = "auto"
+    colour: str = "auto"
+    outline: str | None = None
 
     def load(self) -> Picture:
-        try:
+        with self._naming_downscale():
             return load(self.content, self.page, self.pixel_size, self.limits)
+
+    def find(self) -> Specimen:
+        image: bytes | Picture = self.content
+        mask: MaskLike | None = self.mask
+        page = self.page
+        if self.outline is not None:
+            image, page = self.load(), None
+            mask = outline_mask(self.outline, image)
+        with self._naming_downscale():
+            return find_specimen(
+                image,
+                self.region,
+                page,
+                self.pixel_size,
+                mask,
+                self.specimen,
+                self.colour,
+                self.limits,
+            )
+
+    @contextmanager
+    def _naming_downscale(self) -> Iterator[None]:
+        try:
+            yield
         except ImageTooLarge as error:
             if "max_side" not in error.details:
                 raise

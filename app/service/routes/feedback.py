@@ -23,21 +23,26 @@ class Feedback(BaseModel):
     comment: str | None = Field(
         None, max_length=MAX_COMMENT_LENGTH, description="Only the operator can read it."
     )
+    rater: str | None = Field(
+        None,
+        pattern=r"^[\w-]{1,64}$",
+        description="Any code that tells people apart who rate the same picture. It is not stored.",
+    )
 
 
 class Saved(BaseModel):
-    rating: Rating
+    rating: Rating = Field(description="The rating that now stands.")
 
 
 class Summary(BaseModel):
-    total: int
-    counts: dict[Rating, int]
+    total: int = Field(description="How many ratings there are.")
+    counts: dict[Rating, int] = Field(description="How many of each.")
 
 
 @router.post("/feedback", status_code=201)
 def rate(service: Service, body: Feedback) -> Saved:
-    """Rate an estimate. Rating it again replaces the first rating and its comment."""
-    rated = service.receipts.redeem(body.estimate_id)
+    """Rate an estimate. Rating the same picture's result again replaces rating and comment."""
+    rated = service.receipts.redeem(body.estimate_id, body.rater)
     feedback.save(service.database, rated, body.rating, (body.comment or "").strip())
     return Saved(rating=body.rating)
 

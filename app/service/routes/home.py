@@ -18,7 +18,7 @@ _examples: dict[str, bytes] = {}
 
 @router.get("/")
 def calculator_page(service: Service) -> HTMLResponse:
-    return page(
+    shown = page(
         service,
         "calculator.html",
         examples=jobs.EXAMPLES,
@@ -26,6 +26,9 @@ def calculator_page(service: Service) -> HTMLResponse:
         max_comment_length=MAX_COMMENT_LENGTH,
         log2_px_per_jnd=LOG2_PX_PER_JND,
     )
+    # It holds nothing private, and with `no-store` a browser would not keep its result for Back.
+    shown.headers["Cache-Control"] = "no-cache"
+    return shown
 
 
 @router.get("/examples/{name}.jpg")

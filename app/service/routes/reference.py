@@ -14,4 +14,4 @@ router = APIRouter(include_in_schema=False)
 @router.get("/docs")
 def reference_page(service: Service) -> HTMLResponse:
     schema: dict[str, Any] = service.request.app.openapi()
-    return page(service, "reference.html", api=schema)
+    return page(service, "reference.html", api=schema, address=service.request.base_url)

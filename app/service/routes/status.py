@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from texture_scale_app.service.context import Service
 from texture_scale_app.service.errors import Refusal
@@ -14,7 +14,7 @@ router = APIRouter(tags=["Service"])
 
 
 class Health(BaseModel):
-    status: Literal["ok"]
+    status: Literal["ok"] = Field(description="Always `ok`. Otherwise the answer is a 503.")
 
 
 @router.get("/healthz")

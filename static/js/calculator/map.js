@@ -2,7 +2,7 @@
 
 import { $ } from "../dom.js";
 import { clamp, onArrows, onDrag, place } from "../pointer.js";
-import { showHeadline, showReadout, size } from "./readout.js";
+import { showReadout, size } from "./readout.js";
 
 const stage = $("#map-panel .stage");
 const outline = $(".selection", stage);
@@ -16,6 +16,17 @@ let box = START;
 const touched = (items, start, extent) =>
   items.slice(Math.floor(start * items.length), Math.ceil((start + extent) * items.length));
 
+function showLocal(value, gloss) {
+  $("#local-scale .value").textContent = value;
+  $("#local-scale .gloss").textContent = gloss;
+}
+
+function clear() {
+  box = START;
+  outline.hidden = true;
+  showLocal("–", "Drag one out on the picture.");
+}
+
 function select(rectangle) {
   box = rectangle;
   outline.hidden = false;
@@ -24,18 +35,23 @@ function select(rectangle) {
     .flatMap((row) => touched(row, box.x, box.width))
     .filter((jnd) => jnd !== null)
     .sort((a, b) => a - b);
-  if (!values.length) return showHeadline($("#local-scale"), "–", "It holds only background.");
+  if (!values.length) return showLocal("–", "It holds only background.");
   const jnd = (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2;
   const window = map.window_px * 2 ** (LOG2_PX_PER_JND * (jnd - map.median_jnd));
-  showHeadline($("#local-scale"), size(window, map), `The window at its median of ${jnd.toFixed(1)} jnd.`);
+  showLocal(size(window, map), `The window at its median of ${jnd.toFixed(1)} jnd.`);
 }
 
-onDrag(stage, (start, now) => select({
-  x: Math.min(start.x, now.x),
-  y: Math.min(start.y, now.y),
-  width: Math.abs(now.x - start.x),
-  height: Math.abs(now.y - start.y),
-}));
+let before = null; // The rectangle to go back to, if a touch turns out to be a scroll.
+onDrag(stage, (start, now) => {
+  if (start === now) before = outline.hidden ? null : box;
+  select({
+    x: Math.min(start.x, now.x),
+    y: Math.min(start.y, now.y),
+    width: Math.abs(now.x - start.x),
+    height: Math.abs(now.y - start.y),
+  });
+});
+stage.addEventListener("pointercancel", () => (before ? select(before) : clear()));
 
 onArrows(stage, (dx, dy, resize) => {
   const width = clamp(box.width + (resize * dx) / 40, 0.025, 1);
@@ -46,12 +62,6 @@ onArrows(stage, (dx, dy, resize) => {
 
 export async function showMap(panel, answer) {
   map = answer;
-  box = START;
-  outline.hidden = true;
-  showHeadline($(".headline", panel), size(map.window_px, map), `The window at the median of ${map.median_jnd.toFixed(1)} jnd.`);
-  showHeadline($("#local-scale"), "–", "Drag one out on the picture.");
-  await showReadout(panel, map, map.overlay, {
-    "Spatial resolution": size(map.resolution_px, map),
-    Textured: `${Math.round(100 * map.textured_fraction)}% of the area`,
-  });
+  clear();
+  await showReadout(panel, map, map.overlay);
 }

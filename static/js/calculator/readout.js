@@ -1,37 +1,41 @@
-// The parts that every tab's answer has: a picture, a headline, warnings and a list of facts.
+// The parts that every tab's answer has: a picture, the main answers, warnings and other facts.
+// The words come from app/wording.py.
 
 import { $, html, notices } from "../dom.js";
 import { micrometres, pixels } from "../format.js";
 
-const SOURCES = { given: "as you gave it", imagej: "from ImageJ metadata", ome: "from OME metadata", tiff: "from the TIFF’s resolution" };
-
 /** A length in physical units where the pixel size is known. */
 export const size = (px, { pixel_size_um: um }, like = px) => (um ? micrometres(px * um, like * um) : pixels(px));
 
-export function showHeadline(headline, value, gloss) {
-  $(".value", headline).textContent = value;
-  if (gloss) $(".gloss", headline).textContent = gloss;
-}
+const aside = (text) => (text ? ` (${text})` : "");
 
-export async function showReadout(panel, answer, picture, facts) {
+const headline = ({ name, value, in_pixels, meaning, question }, rank) =>
+  html(
+    "div",
+    { class: rank ? "headline minor" : "headline", "data-name": name },
+    html("h2", {}, question),
+    html("p", { class: "value" }, value),
+    html("p", { class: "gloss" }, html("b", {}, name), `${aside(in_pixels)}. ${meaning}`),
+  );
+
+const fact = ({ name, value, in_pixels, meaning }) =>
+  html(
+    "div",
+    { "data-name": name },
+    html("dt", {}, name),
+    html("dd", {}, value + aside(in_pixels)),
+    ...(meaning ? [html("dd", { class: "hint" }, meaning)] : []),
+  );
+
+export async function showReadout(panel, { description, warnings }, picture) {
+  const { statements, whole_picture: whole } = description;
   const image = $(".stage img", panel);
   image.src = picture;
-  const { region, image_width_px: width, image_height_px: height } = answer;
-  const whole = !region || (region.size === width && region.size === height);
-  const rows = {
-    ...facts,
-    Analysed: whole
-      ? `All of ${width} × ${height} px`
-      : `${region.size} px square at ${region.x}, ${region.y} of ${width} × ${height}`,
-    "Pixel size": answer.pixel_size_um
-      && `${micrometres(answer.pixel_size_um)}, ${SOURCES[answer.pixel_size_source] ?? "from the file"}`,
-  };
-  $(".facts", panel).replaceChildren(
-    ...Object.entries(rows)
-      .filter(([, value]) => value)
-      .map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))),
-  );
-  $(".warnings", panel).replaceChildren(...notices(answer.warnings));
+  $(".headlines", panel).replaceChildren(...statements.filter(({ question }) => question).map(headline));
+  $(".warnings", panel).replaceChildren(...notices(warnings));
+  $(".facts", panel).replaceChildren(...statements.filter(({ question }) => !question).map(fact));
+  $(".whole", panel).hidden = !whole;
+  if (whole) $(".whole img", panel).src = whole;
   await image.decode();
   return image;
 }

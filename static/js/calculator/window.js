@@ -2,11 +2,11 @@
 
 import { logTicks } from "../chart.js";
 import { $ } from "../dom.js";
-import { micrometres, pixels } from "../format.js";
+import { micrometres } from "../format.js";
 import { clamp, onArrows, onDrag, place } from "../pointer.js";
 import { showEvidence } from "./evidence.js";
 import { askRating } from "./rating.js";
-import { showHeadline, showReadout, size } from "./readout.js";
+import { showReadout } from "./readout.js";
 
 const squares = [$("#window"), $("#low-bound"), $("#high-bound")];
 let sides = []; // Of those squares, as shares of the picture.
@@ -41,25 +41,9 @@ function showScaleBar({ pixel_size_um: um, region }) {
 }
 
 export async function showWindow(panel, estimate) {
-  const { window_px: side, window_interval_px: [low, high], jnd_interval: jnds } = estimate;
-  const physical = estimate.pixel_size_um;
-  showHeadline(
-    $(".headline", panel),
-    size(side, estimate),
-    `The window’s side. 90% interval: ${size(low, estimate, side)} to ${size(high, estimate, side)}.`,
-  );
-  $("#feature-length").hidden = !estimate.feature_length_um;
-  if (estimate.feature_length_um) showHeadline($("#feature-length"), micrometres(estimate.feature_length_um));
-  sides = [side, low, high].map((px) => px / estimate.region.size);
+  sides = [estimate.window_px, ...estimate.window_interval_px].map((px) => px / estimate.region.size);
   moveTo(0.5, 0.5);
   showScaleBar(estimate);
   askRating(estimate.estimate_id);
-  const frame = await showReadout(panel, estimate, estimate.explanation.frame, {
-    "In your pixels": physical && `${pixels(side)} (${Math.round(low)} to ${Math.round(high)})`,
-    "Perceptual scale": `${estimate.jnd.toFixed(1)} jnd (${jnds[0].toFixed(1)} to ${jnds[1].toFixed(1)})`,
-    "One jnd": "A just-noticeable difference, 15% in size",
-    "In a 640 px frame": pixels(estimate.window_px_640),
-    Model: estimate.model_version,
-  });
-  showEvidence(estimate, frame);
+  showEvidence(estimate, await showReadout(panel, estimate, estimate.explanation.frame));
 }

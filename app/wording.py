@@ -1,0 +1,232 @@
+"""A result in words, for people. The terminal and the calculator both show these."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from texture_scale.image.choices import EXCLUSION_WORDS
+from texture_scale.image.frame import LOG2_PX_PER_JND
+from texture_scale.reading.pixels import PIXEL_SIZE_SOURCES
+from texture_scale.units import format_length, format_pixels
+
+# A result's `to_dict()`.
+Record = Mapping[str, Any]
+
+COLOUR_WORDS = {
+    "luma": "lightness",
+    "red": "red channel",
+    "green": "green channel",
+    "blue": "blue channel",
+    "mix": "a mix of the channels, since lightness alone loses the pattern",
+}
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One thing that a result says.
+
+    Attributes:
+        name: What it is called.
+        value: The figure, in physical units where the pixel size is known.
+        in_pixels: Then the same in pixels, and otherwise empty.
+        meaning: What the figure is, and how sure.
+        question: What it answers, if it is one of the main answers, and otherwise empty.
+    """
+
+    name: str
+    value: str
+    in_pixels: str = ""
+    meaning: str = ""
+    question: str = ""
+
+
+def length(record: Record, px: float) -> str:
+    um = record["pixel_size_um"]
+    return format_pixels(px) if um is None else format_length(px * um)
+
+
+def lengths(record: Record, values: Iterable[float], separator: str) -> str:
+    return separator.join(length(record, px) for px in values)
+
+
+def statements(command: str, record: Record) -> list[Statement]:
+    """Everything that one result of `estimate`, `analyse` or `map` says, the main answer first."""
+    own = {"estimate": _estimate, "analyse": _structure, "map": _map}[command]
+    return [*own(record), *_circumstances(command, record)]
+
+
+def details(command: str, record: Record) -> dict[str, str]:
+    """The same as lines of text, by heading."""
+    return {
+        said.name: said.value
+        + (f" ({said.in_pixels})" if said.in_pixels else "")
+        + (f". {said.meaning}" if said.meaning else "")
+        for said in statements(command, record)
+    }
+
+
+def _sized(
+    record: Record, name: str, *px: float, joined: str = " × ", meaning: str = "", asks: str = ""
+) -> Statement:
+    in_pixels = joined.join(map(format_pixels, px)) if record["pixel_size_um"] else ""
+    return Statement(name, lengths(record, px, joined), in_pixels, meaning, asks)
+
+
+def _estimate(record: Record) -> Iterator[Statement]:
+    yield _sized(
+        record,
+        "Window",
+        record["window_px"],
+        asks="How small a patch still looks like this texture?",
+        meaning="A judgement of appearance, not a sample size. "
+        f"90% interval: {lengths(record, record['window_interval_px'], ' to ')}.",
+    )
+    low, high = record["jnd_interval"]
+    yield Statement(
+        "Scale",
+        f"{record['jnd']:.2f} jnd ({low:.2f} to {high:.2f})",
+        meaning=f"One jnd, a just-noticeable difference, is {2**LOG2_PX_PER_JND - 1:.0%} in size.",
+    )
+    if record["feature_length_px"]:
+        yield _feature_length(record)
+
+
+def _map(record: Record) -> Iterator[Statement]:
+    yield _sized(
+        record,
+        "Window",
+        record["window_px"],
+        asks="What is the scale across the image?",
+        meaning="The colours show where the texture looks finer or coarser than this.",
+    )
+    yield Statement("Median scale", f"{record['median_jnd']:.2f} jnd")
+    yield Statement("Textured", f"{record['textured_fraction']:.0%} of the area")
+    yield _sized(record, "Resolution", record["resolution_px"])
+
+
+def _feature_length(record: Record, asks: str = "") -> Statement:
+    meaning = "The period of the main light and dark, which need not be an element's size."
+    return _sized(record, "Feature length", record["feature_length_px"], meaning=meaning, asks=asks)
+
+
+def _structure(record: Record) -> Iterator[Statement]:
+    answers = [*_elements(record), *_sampling(record), *_cloth(record)]
+    yield from answers
+    asks = "" if any(said.question for said in answers) else "How big is the structure?"
+    if record["feature_length_px"]:
+        yield _feature_length(record, asks)
+    else:
+        yield Statement("Feature length", "none", meaning="No length stands out.", question=asks)
+    if record["length_range_px"]:
+        ends = (length(record, px) if px else "any" for px in record["length_range_px"])
+        yield Statement("Looked between", " and ".join(ends))
+    if not record["element_size_px"]:
+        yield Statement("Element size", "none")
+    if len(record["levels"]) > 1:
+        yield Statement("Levels", _shares(record, record["levels"], "length_px", "strength"))
+    angle = f"{round(record['orientation_deg']) % 180}° anticlockwise from horizontal"
+    yield Statement("Direction", angle if record["directional"] else "none")
+    yield Statement("Elongation", f"{record['elongation']:.2f}")
+    if record["window_px"]:
+        yield _sized(record, "Window", record["window_px"])
+        if record["directional"]:
+            yield _sized(record, "Oriented window", *record["oriented_window_px"])
+
+
+def _shares(record: Record, parts: list[Record], px: str, share: str) -> str:
+    return ", ".join(f"{length(record, part[px])} ({part[share]:.0%})" for part in parts)
+
+
+def _elements(record: Record) -> Iterator[Statement]:
+    if not record["element_size_px"]:
+        return
+    yield _sized(
+        record,
+        "Element size",
+        record["element_size_px"],
+        asks="How big are the cells, grains or particles?",
+        meaning=f"The area-weighted median diameter of about {record['element_count']:,} elements. "
+        f"95% interval: {lengths(record, record['element_size_interval_px'], ' to ')}.",
+    )
+    if len(record["populations"]) > 1:
+        sizes = _shares(record, record["populations"], "size_px", "share")
+        yield Statement("Populations", sizes, meaning="With their shares of the elements' area.")
+
+
+def _sampling(record: Record) -> Iterator[Statement]:
+    precision = f"±{100 * record['precision']:.3g}%"
+    for sampling in record["sampling"]:
+        count = sampling["fields"]
+        fields = "1 field" if count == 1 else f"{count:,} fields"
+        square = f"one square {length(record, sampling['side_px'])} across"
+        if sampling["quantity"] == "element_size":
+            enough = "This one is enough" if count == 1 else "Each like this one"
+            yield Statement(
+                "To image",
+                fields,
+                meaning=f"{enough}, for the element size to {precision}. Or {square}.",
+                question="How much do I need to image?",
+            )
+        else:
+            label, (low, high) = sampling["label"], sampling["interval"]
+            yield Statement(
+                "Brighter phase" if label is None else f"Phase {label:g}",
+                f"{sampling['value']:.1%} of the area ({low:.1%} to {high:.1%})",
+                meaning=f"For {precision} of that, image {fields} like this one, or {square}.",
+            )
+
+
+def _cloth(record: Record) -> Iterator[Statement]:
+    asks = "How closely is it woven?"
+    order = "The threads that run up and down, then those that run across."
+    if record["threads_per_cm"]:
+        counts = " × ".join(f"{count:.3g}" for count in record["threads_per_cm"])
+        yield Statement("Threads", f"{counts} per cm", meaning=order, question=asks)
+        yield _sized(record, "Thread spacing", *record["thread_pitch_px"])
+    elif record["thread_pitch_px"]:
+        meaning = f"{order} Give a pixel size for threads per centimetre."
+        yield _sized(
+            record, "Thread spacing", *record["thread_pitch_px"], meaning=meaning, asks=asks
+        )
+    if record["swatch_px"]:
+        asks = "How big a swatch holds the whole pattern?"
+        yield _sized(record, "Swatch", *record["swatch_px"], meaning="Width × height.", asks=asks)
+    repeats = {"Repeat": record["repeat_px"], "Likely repeat": record["likely_repeat_px"]}
+    if record["weave_repeat_px"] != record["repeat_px"]:
+        repeats["Weave's repeat"] = record["weave_repeat_px"]
+    for name, repeat in repeats.items():
+        if repeat:
+            yield _sized(record, name, *repeat, joined=" and ")
+    if record["keystone"]:
+        yield Statement(
+            "Perspective",
+            f"the near side is {record['keystone']:.2f} times the far",
+            meaning="The repeat is as at the centre.",
+        )
+
+
+def _circumstances(command: str, record: Record) -> Iterator[Statement]:
+    """What was measured, and by what."""
+    area, image = record["specimen_region"], (record["image_width_px"], record["image_height_px"])
+    whole = "the {}×{} px image".format(*image)
+    within = record["region"] if command == "estimate" and record["region"] != area else None
+    yield Statement(
+        "Measured",
+        f"all of {whole}"
+        if (area["width"], area["height"]) == image
+        else f"{area['width']}×{area['height']} px at {area['x']},{area['y']} of {whole}",
+        meaning="The window is judged on its {size} px square at {x},{y}.".format(**within)
+        if within
+        else "",
+    )
+    if kinds := Counter(EXCLUSION_WORDS[part["kind"]] for part in record["excluded"]):
+        words = (kind if count == 1 else f"{kind} (×{count})" for kind, count in kinds.items())
+        yield Statement("Left out", ", ".join(words))
+    if record["colour"] != "luma":
+        yield Statement("Colour", COLOUR_WORDS[record["colour"]])
+    if record["pixel_size_um"] is not None:
+        source = PIXEL_SIZE_SOURCES[record["pixel_size_source"]]
+        yield Statement("Pixel size", f"{format_length(record['pixel_size_um'])}, {source}")
+    if record["model_version"]:
+        yield Statement("Model", record["model_version"])
