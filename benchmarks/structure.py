@@ -9,8 +9,8 @@ import tracemalloc
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks import structure_trials as trials
 from benchmarks.unit import dct_seconds, seconds
+from tests.structure import trials
 from texture_scale import analyse, synthetic
 from texture_scale.training.album import load_album
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import cv2
 import numpy as np
 
 from texture_scale.image.lighting import flattened
@@ -32,7 +33,7 @@ class Patch:
         """Without its lighting, in units of its range, and zero wherever it is not valid."""
         grey = flattened(self.grey, self.levels)
         if self.valid is not None:
-            grey -= grey.mean(where=self.valid)
+            grey -= cv2.mean(grey, self.valid.view(np.uint8))[0]
             grey *= self.valid
         return replace(self, grey=grey, levels=(0, 1))
 
@@ -42,6 +43,19 @@ class Patch:
             return replace(self, grey=reduced(self.grey, factor))
         share = reduced(self.valid.astype(np.float32), factor)
         return replace(self, grey=reduced(self.grey, factor), valid=share >= share.max() / 2)
+
+    def halved(self) -> Self:
+        """Every other pixel of a blur, which leaves less moiré than means of blocks do."""
+        valid = None if self.valid is None else self.valid[::2, ::2].copy()
+        return replace(self, grey=np.asarray(cv2.pyrDown(self.grey)), valid=valid)
+
+    def blurred(self, sigma: float) -> Self:
+        """A flat patch under a Gaussian blur, to which only valid pixels contribute."""
+        grey = np.asarray(cv2.GaussianBlur(self.grey, (0, 0), sigma))
+        if self.valid is not None:
+            weight = cv2.GaussianBlur(self.valid.astype(np.float32), (0, 0), sigma)
+            grey = np.divide(grey, weight, out=np.zeros_like(grey), where=self.valid)
+        return replace(self, grey=grey)
 
     def tiles(self, side: int, count: int) -> list[Self]:
         """About `count` squares, spread evenly over what is valid."""

@@ -23,12 +23,13 @@ from texture_scale.structure.options import (
     parse_precision,
 )
 from texture_scale.structure.phases import measure_phases
-from texture_scale.structure.repeat import find_repeat
+from texture_scale.structure.repeat import Repeats, find_repeats
 from texture_scale.structure.result import Level, Pair, Population, Sampling, Spectrum, Structure
 
 _LIMITS = Limits(min_side=MIN_SIDE_FOR_LENGTHS)
 # Stripes have no end, but a window that is drawn or cut needs one.
 _LONGEST_WINDOW_RATIO = 4.0
+_UM_PER_CM = 1e4
 
 _NO_WINDOW = Caution(
     "no_window",
@@ -76,7 +77,9 @@ def analyse(
     feature = feature_length(grey, valid, within)
     typical_px = feature.length_px or feature.busiest_px
     direction = find_direction(grey, typical_px)
-    lattice = find_repeat(grey, min([typical_px, *(peak.length_px for peak in feature.peaks)]))
+    rgb = found.picture.rgb if colour == "auto" and found.colour in ("luma", "mix") else None
+    lengths_px = sorted({feature.busiest_px, *(peak.length_px for peak in feature.peaks)})
+    repeats = find_repeats(grey, lengths_px, valid, None if rgb is None else rgb[found.box.slices])
     # The window's own feature length is of a square, and knows no length range.
     doubts = [*found.warnings, _NO_WINDOW] if window is None else window.warnings
     doubts = [doubt for doubt in doubts if doubt not in FEATURE_DOUBTS]
@@ -86,18 +89,7 @@ def analyse(
         sampling=_sampling(found, elements, precision),
         **_twins(um, length_range=within),
         **_feature_fields(feature, um),
-        **_twins(
-            um,
-            repeat=[abs(vector) for vector in lattice],
-            repeat_vectors=[(vector.real, vector.imag) for vector in lattice],
-            weave_repeat=[],
-            weave_repeat_vectors=[],
-            likely_repeat=[],
-            swatch=_swatch(lattice),
-            thread_pitch=None,
-        ),
-        threads_per_cm=None,
-        keystone=None,
+        **_repeat_fields(repeats, um),
         orientation_deg=direction.orientation_deg,
         elongation=direction.elongation,
         directional=direction.directional,
@@ -110,7 +102,7 @@ def analyse(
             and _oriented(window.window_px, direction.elongation, typical_px),
         ),
         region=found.region_or_none,
-        warnings=[*elements.warnings, *feature.warnings, *doubts],
+        warnings=[*elements.warnings, *feature.warnings, *repeats.warnings, *doubts],
         **common_fields(found),
     )
 
@@ -143,6 +135,21 @@ def _feature_fields(feature: FeatureLength, um: float | None) -> _Fields:
     }
 
 
+def _repeat_fields(repeats: Repeats, um: float | None) -> _Fields:
+    pitches = repeats.thread_pitch_px
+    counts = tuple(_UM_PER_CM / (pitch * um) for pitch in pitches) if pitches and um else None
+    return _twins(
+        um,
+        repeat=[abs(vector) for vector in repeats.whole],
+        repeat_vectors=[(vector.real, vector.imag) for vector in repeats.whole],
+        weave_repeat=[abs(vector) for vector in repeats.weave],
+        weave_repeat_vectors=[(vector.real, vector.imag) for vector in repeats.weave],
+        likely_repeat=[abs(vector) for vector in repeats.likely],
+        swatch=repeats.swatch_px,
+        thread_pitch=pitches,
+    ) | {"threads_per_cm": counts, "keystone": repeats.keystone}
+
+
 def _sampling(found: Specimen, elements: Elements, precision: float) -> list[Sampling]:
     """An error falls as the root of the area, which gives the area for `precision`."""
 
@@ -171,13 +178,6 @@ def _oriented(window_px: float, elongation: float, feature_px: float) -> Pair:
     ratio = min(elongation, _LONGEST_WINDOW_RATIO)
     breadth = max(window_px / math.sqrt(ratio), min(feature_px, window_px))
     return breadth * ratio, breadth
-
-
-def _swatch(lattice: list[complex]) -> Pair | None:
-    """The upright box round one cell. Stripes get a square that a whole period can cross."""
-    if len(lattice) < 2:
-        return (abs(lattice[0]), abs(lattice[0])) if lattice else None
-    return sum(abs(vector.real) for vector in lattice), sum(abs(vector.imag) for vector in lattice)
 
 
 def _twins(um: float | None, **lengths: Any) -> _Fields:

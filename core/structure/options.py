@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
-from texture_scale.errors import InvalidNumber, TextureScaleError
+from texture_scale.errors import InvalidNumber, InvalidOption
 from texture_scale.units import parse_number, unit_um
 
 DEFAULT_PRECISION = 0.05
@@ -30,7 +30,7 @@ def parse_precision(precision: str | float) -> float:
     except InvalidNumber:
         share = math.nan
     if not _FINEST_PRECISION <= share <= _COARSEST_PRECISION:
-        raise TextureScaleError(
+        raise InvalidOption(
             f"The precision cannot be {text[:40]!r}. Give a relative error from "
             f"{_FINEST_PRECISION:.1%} to {_COARSEST_PRECISION:.0%}, such as 5% or 0.05."
         )
@@ -49,7 +49,7 @@ def parse_length_range(length_range: LengthRangeLike) -> tuple[_End | None, _End
         if (low_unit and not high_unit) or low * (least[1] or 1) >= high * (high_unit or 1):
             least = most = None
     if least is None and most is None:
-        raise TextureScaleError(
+        raise InvalidOption(
             f"The length range cannot be {str(length_range)[:40]!r}. Give the least and the most, "
             "both in pixels or both with a unit: for example 8,40 or 5um,20um."
         )
@@ -69,7 +69,7 @@ def length_range_px(
         if unit is None:
             return length
         if pixel_size_um is None:
-            raise TextureScaleError(
+            raise InvalidOption(
                 "The length range has a unit, but the image has no pixel size. "
                 "Give a pixel size, or the range in pixels."
             )

@@ -1,174 +1,262 @@
-"""The lattice of a periodic texture: the shortest shifts that lay the image back on itself."""
+"""Every repeat of a specimen, from its weave to its whole pattern."""
 
 import math
-from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from texture_scale.image.lighting import flattened
-from texture_scale.image.tones import grey_levels
-from texture_scale.image.views import reduced, reduction
-from texture_scale.structure.correlation import Correlation, Shifts
-from texture_scale.types import Grey
+from texture_scale.image.caution import Caution
+from texture_scale.image.tones import sample_of
+from texture_scale.lengths.patch import Patch
+from texture_scale.structure.lattice import Lattice, find_cell, find_lattice, likely_lattice
+from texture_scale.structure.layers import colour_layers, grain_layers
+from texture_scale.structure.perspective import find_focus, keystone
+from texture_scale.structure.scene import VIEW_PX, Scene
+from texture_scale.structure.threads import thread_pitches
+from texture_scale.types import Grey, Mask, Samples
 
-_WEAKEST_MATCH = 0.25
-_SHALLOWEST_DIP = 0.12
-_SIGNIFICANCE = 4.0
-_CENTRE_PX = 1100
+# Doubling a square cell turns it, and lengthens its sides by √2 only. This is a little less.
+_NEXT_REPEAT = 1.3
+# Stripes over a cell must be more than its threads lying in pairs.
+_NEXT_STRIPES = 2.2
+# In widths of a lattice's cell: the blur that leaves 2% of it, and half of what is 3 times as wide.
+_ERASING_SIGMA = 0.45
+# A weave is looked for under a repeat of at least this many pixels, and is this many times finer.
+_ROOM_FOR_A_WEAVE_PX, _WEAVES_PER_REPEAT = 20, 3.5
 
+# These were chosen on generated cloths, the album and the materials.
+_LEAST_DETAIL_SIGMA = 4
+# As a share of the variance: less is moiré, or what a blur leaves of a finer repeat.
+_FAINTEST_PATTERN = 0.015
+# With more than this share left, a weave's swatch cannot stand for the cloth.
+_BOLD_PATTERN = 0.25
 
-def find_repeat(grey: Grey, finest_px: float) -> list[complex]:
-    """Lattice vectors as right + i·down, shortest first: two, one for stripes, or none.
-
-    `finest_px` is the length of the finest level of structure.
-    """
-    rows: list[complex] = []
-    for view, factor in _views(grey, finest_px):
-        found = [factor * vector for vector in _lattice(view)]
-        # A fine weave is not the repeat of the broad stripes that are printed on it.
-        if len(found) == 2 and (not rows or abs(found[1]) > 0.9 * abs(rows[0])):
-            return found
-        rows = rows or found
-    return rows
-
-
-def _views(grey: Grey, finest_px: float) -> Iterator[tuple[Grey, int]]:
-    """Images to search, coarse to fine, each with the width of its pixels."""
-    levels = grey_levels(grey)
-    middle = flattened(_middle(grey, _CENTRE_PX), levels)
-    factor = reduction(grey)
-    if factor > 1:
-        whole = _smoothed(flattened(_middle(reduced(grey, factor), 2 * _CENTRE_PX), levels), 1.2)
-        # What little survives the reduction of a fine pattern is moiré.
-        if whole.var() > 0.15 * middle.var():
-            yield whole, factor
-    middle = _smoothed(middle, 0.9)
-    yield middle, 1
-    # Folds and shadows can drown a weave, so look once more without them.
-    sigma = min(max(finest_px / 2, 4), min(middle.shape) / 16)
-    box = (2 * round(sigma) + 1,) * 2
-    yield middle - cv2.blur(cv2.blur(cv2.blur(middle, box), box), box), 1
+_SEEN_ONCE = Caution(
+    "repeat_seen_once",
+    "A repeat is likely, but the image holds it less than twice. The swatch allows for it. "
+    "To confirm it, use a wider view.",
+)
+_UNREPEATED = Caution(
+    "pattern_beyond_view",
+    "A larger pattern, or folds, lie over the repeat and do not repeat in this view, so the "
+    "swatch may be too small. If there is a pattern, use a view that holds it twice.",
+)
 
 
-def _middle(grey: Grey, side: int) -> Grey:
-    top, left = (max(0, (n - side) // 2) for n in grey.shape)
-    return grey[top : top + side, left : left + side]
+@dataclass(frozen=True)
+class Repeats:
+    """`lattices` run from fine to coarse. `unrepeated` is bold variation wider than them all."""
+
+    lattices: list[Lattice] = field(default_factory=list)
+    likely: Lattice = field(default_factory=list)
+    thread_pitch_px: tuple[float, float] | None = None
+    keystone: float | None = None
+    unrepeated: bool = False
+
+    @property
+    def whole(self) -> Lattice:
+        return self.lattices[-1] if self.lattices else []
+
+    @property
+    def weave(self) -> Lattice:
+        return self.lattices[0] if self.thread_pitch_px or len(self.lattices) > 1 else []
+
+    @property
+    def warnings(self) -> list[Caution]:
+        return [_SEEN_ONCE] if self.likely else [_UNREPEATED] * self.unrepeated
+
+    @property
+    def swatch_px(self) -> tuple[float, float] | None:
+        """The upright box that holds a cell of every repeat."""
+        boxes = [_box(lattice) for lattice in (*self.lattices, self.likely) if lattice]
+        return (max(box[0] for box in boxes), max(box[1] for box in boxes)) if boxes else None
 
 
-def _smoothed(flat: Grey, sigma: float) -> Grey:
-    return np.asarray(cv2.GaussianBlur(flat, (0, 0), sigma))
+def find_repeats(
+    grey: Grey, lengths_px: list[float], valid: Mask | None = None, rgb: Samples | None = None
+) -> Repeats:
+    """The repeats of an image whose levels of structure have `lengths_px`, fine to coarse."""
+    scene = Scene.of(grey, valid)
+    focus = next(filter(None, (find_focus(scene, length) for length in lengths_px[::-1])), None)
+    search = _Search(scene, lengths_px[0], rgb, peaked=focus is not None)
+    if focus is None or not focus.tilt:
+        return search.run()
+    tilted = replace(search, scene=replace(scene, tilt=focus.tilt)).run()
+    if tilted.lattices and focus.extent_px > min(grey.shape) / 2:
+        return tilted
+    # A tilt seen only in the middle may be a crease, and would then hide the pattern.
+    level = search.run()
+    lost = not tilted.lattices or (level.whole and _is_coarser(level.whole, tilted.whole))
+    return level if lost else tilted
 
 
-def _lattice(flat: Grey) -> list[complex]:
-    if flat.std() < 1e-5:  # Only the rounding errors of a smooth gradient are left.
-        return []
-    correlation = Correlation.of(flat)
-    vectors = _cell(correlation) or _stripes(correlation)
-    if any(abs(vector) < 2.5 for vector in vectors):  # The pixel grid's own.
-        return []
-    pointing_right = [v if v.real - 0.05 * v.imag > 0 else -v for v in vectors]
-    return sorted(pointing_right, key=abs)
+@dataclass(frozen=True)
+class _Search:
+    """`peaked` says that the spectrum has peaks, as any cloth's does."""
+
+    scene: Scene
+    finest_px: float
+    rgb: Samples | None
+    peaked: bool
+
+    def run(self) -> Repeats:
+        scene, coarsest = self.scene, self.scene.coarsest
+        close = scene.view(1, VIEW_PX)
+        nearest = self._nearest(close)
+        lattices = [*filter(None, [self._beneath(nearest) or nearest])]
+        contrast = _variance(close)
+        floor = _FAINTEST_PATTERN * contrast
+        # Each view is four times as wide as the last, up to the whole.
+        for factor in [coarsest >> n for n in range(2, coarsest.bit_length(), 2)][::-1]:
+            _add_coarser(lattices, _View(scene.view(factor, VIEW_PX), factor), floor)
+        rest = _add_coarser(lattices, _View(scene.view(coarsest), coarsest), floor)
+        # A change of weave, with no change of shade, shows only at full resolution.
+        _add(lattices, nearest)
+        rests = [rest, *self._add_from_layers(lattices)]
+        likely = next(filter(None, (_likely(view, lattices) for view in rests if view)), [])
+        bold = rest and _variance(rest.patch) > _BOLD_PATTERN * contrast
+        woven = lattices and len(lattices[0]) == 2
+        return Repeats(
+            lattices,
+            likely,
+            thread_pitches(scene, lattices[0]) if woven else None,
+            keystone(scene.tilt, scene.shape) if scene.tilt else None,
+            unrepeated=bool(bold and len(lattices) == 1),
+        )
+
+    def _nearest(self, close: Patch) -> Lattice:
+        """What repeats at full resolution, without the folds and shadows that can drown it."""
+        sigma = min(max(self.finest_px / 2, _LEAST_DETAIL_SIGMA), min(close.grey.shape) / 16)
+        return find_lattice(_detail(close, sigma))
+
+    def _beneath(self, found: Lattice) -> Lattice:
+        """The weave under a repeat, which matches less well than the repeat does."""
+        if not found or abs(found[-1]) < _ROOM_FOR_A_WEAVE_PX:
+            return []
+        longest = min(abs(found[-1]) / _WEAVES_PER_REPEAT, VIEW_PX / 8)
+        under = _detail(self.scene.view(1, VIEW_PX * 2 // 3), longest / 6)
+        return find_cell(_evened(under), longest)
+
+    def _add_from_layers(self, lattices: list[Lattice]) -> list["_View | None"]:
+        """Add what repeats only in colour or grain, and return what is left of each layer."""
+        scene, factor = self.scene, self.scene.coarsest
+        layers = [] if self.rgb is None else colour_layers(scene, self.rgb)
+        if self.peaked and (len(lattices) < 2 or len(lattices[-1]) < 2):
+            layers += grain_layers(scene, _width(lattices[0]) if lattices else self.finest_px)
+        rests = []
+        for layer in layers:
+            # Erasing a large repeat would leave too little of one that is two or three times it.
+            own = [fine for fine in lattices[:1] if _width(fine) < min(scene.shape) / 16]
+            view = _View(scene.face_on(layer.patch, factor), factor)
+            rests.append(_add_coarser(own, view, layer.floor))
+            for found in own:
+                _add(lattices, found)
+        return rests
 
 
-def _cell(correlation: Correlation) -> list[complex]:
-    peaks = correlation.peaks(_WEAKEST_MATCH, 4000)
-    peaks = peaks[correlation.dips(peaks) > _SHALLOWEST_DIP]
-    first = _shortest_good(correlation, peaks)
-    if first is None:
-        return []
-    second = _shortest_good(correlation, peaks[np.abs((peaks / first).imag * abs(first)) > 2.5])
-    if second is None:
-        return []
-    first, second = _shortest_basis(_refined(correlation, first), _refined(correlation, second))
-    diagonals = sorted((first + second, first - second), key=abs)
-    reachable = [diagonal for diagonal in diagonals if correlation.reaches(diagonal)]
-    if correlation.dips(np.array([first, second, *reachable])).min() < _SHALLOWEST_DIP:
-        return []
-    # Along a stripe every shift matches, so a lattice point must stand out all round.
-    turns = np.linspace(0, 2 * np.pi, 512)
-    ring = first + (first * np.cos(turns) + second * np.sin(turns)) / 2
-    if correlation.at(ring).max() > 0.96 * correlation.at(first):
-        return []
-    if not all(_repeats(correlation, vector, 0.5) for vector in (first, second)):
-        return []
-    weaker = correlation.at([first, second]).min()
-    if reachable and correlation.at(reachable[0]) < 0.5 * weaker:
-        return []
-    return [first, second]
+@dataclass(frozen=True)
+class _View:
+    patch: Patch
+    factor: int
 
 
-def _stripes(correlation: Correlation) -> list[complex]:
-    """The period across the direction in which the image changes least."""
-    reach = min(correlation.centre.real, correlation.centre.imag) - 3
-    angle, span = 0.0, math.pi / 2
-    for _ in range(2):
-        angles = angle + np.linspace(-span, span, 361)
-        rays = correlation.at(np.exp(1j * angles)[:, None] * np.linspace(2, reach / 2, 64))
-        angle, span = angles[rays.mean(axis=1).argmax()], span / 90
-    normal = 1j * np.exp(1j * angle)
-    reach = min(
-        (correlation.centre.real - 3) / max(abs(normal.real), 1e-9),
-        (correlation.centre.imag - 3) / max(abs(normal.imag), 1e-9),
-    )
-    shifts = normal * np.arange(0, reach, 0.125)
-    profile = correlation.at(shifts)
-    highest = cv2.dilate(profile[None], np.ones((1, 17), np.uint8))[0]
-    dips = profile - np.minimum.accumulate(profile)
-    is_peak = (profile == highest) & (profile > _WEAKEST_MATCH) & (dips > 2 * _SHALLOWEST_DIP)
-    peaks = shifts[:-8][is_peak[:-8]]
-    period = _shortest_good(correlation, peaks)
-    if period is None or not _repeats(correlation, period, 0.62):
-        return []
-    for multiple in (2, 4, 8):
-        near = peaks[np.abs(peaks - multiple * period) < 0.1 * abs(period)]
-        if near.size:
-            period = complex(near[correlation.at(near).argmax()] / multiple)
-    return [period]
+def _add_coarser(lattices: list[Lattice], view: _View, floor: float) -> _View | None:
+    """Erase the last lattice and add what repeats then, until nothing does. Return what is left."""
+
+    def adds(rest: _View) -> bool:
+        return _add(lattices, [rest.factor * vector for vector in find_lattice(rest.patch)])
+
+    # Stripes may be the rows of a cell, which erasing them would hide.
+    if not lattices or len(lattices[-1]) == 1:
+        smooth = _View(_smoothed(view.patch), view.factor)
+        if _variance(smooth.patch) < floor:
+            return None
+        if not adds(smooth) and not lattices:
+            return view
+    while (rest := _erased(view, _width(lattices[-1]))) and _variance(rest.patch) >= floor:
+        if not adds(rest):
+            return rest
+    return None
 
 
-def _shortest_good(correlation: Correlation, shifts: Shifts) -> complex | None:
-    if not shifts.size:
+def _add(lattices: list[Lattice], found: Lattice) -> bool:
+    """Add a lattice if it tells more than the last one, and say whether it did."""
+    rows = lattices and len(found) > len(lattices[-1]) and _has_rows(found, lattices[-1][0])
+    finer = lattices[:-1] if rows else lattices
+    if not found or (finer and not _is_coarser(found, finer[-1])):
+        return False
+    lattices[:] = [*finer, found]
+    return True
+
+
+def _has_rows(cell: Lattice, period: complex) -> bool:
+    """Whether stripes are only the rows of a cell, as the courses of a wall are."""
+    rows = np.array([(vector / period).real for vector in cell])
+    return bool(np.abs(rows - rows.round()).max() < 0.1 and abs(rows).max() < 2.5)
+
+
+def _is_coarser(lattice: Lattice, other: Lattice) -> bool:
+    ratio = _NEXT_STRIPES if len(lattice) < len(other) else _NEXT_REPEAT
+    return abs(lattice[-1]) > ratio * abs(other[-1])
+
+
+def _likely(view: _View, lattices: list[Lattice]) -> Lattice:
+    patch, factor = view.patch, view.factor
+    while patch.grey.size > (VIEW_PX * 2 // 3) ** 2:
+        patch, factor = patch.halved(), 2 * factor
+    # Under two periods, lighting cannot be told from the pattern, so edges decide.
+    edges = _detail(_smoothed(patch), min(patch.grey.shape) / 24)
+    found = [factor * vector for vector in likely_lattice(edges)]
+    return found if found and (not lattices or _is_coarser(found, lattices[-1])) else []
+
+
+def _width(lattice: Lattice) -> float:
+    """The period of a lattice's longest wave: the greater height of its cell."""
+    first, last = lattice[0], lattice[-1]
+    return abs((last / first).imag * abs(first)) if len(lattice) == 2 else abs(first)
+
+
+def _box(lattice: Lattice) -> tuple[float, float]:
+    """The upright box round one cell. Stripes get a square that a whole period can cross."""
+    if len(lattice) == 1:
+        return abs(lattice[0]), abs(lattice[0])
+    return sum(abs(vector.real) for vector in lattice), sum(abs(vector.imag) for vector in lattice)
+
+
+def _erased(view: _View, width_px: float) -> _View | None:
+    """A view without waves of up to that period, or None if too little of it would be left."""
+    flat, factor = view.patch, view.factor
+    sigma = max(1, _ERASING_SIGMA * width_px / factor)
+    if sigma > min(flat.grey.shape) / 14:
         return None
-    heights = correlation.at(shifts)
-    # A shorter shift that matches nearly as well as the best is the repeat, the best its multiple.
-    best = float(heights.max())
-    good = shifts[heights >= best - min(0.04 + (1 - best) / 2, 0.1 * best)]
-    shortest = good[np.abs(good).argmin()]
-    # Noise breaks a broad peak into several.
-    beside = np.abs(shifts - shortest) < 0.15 * abs(shortest)
-    return complex(shifts[np.where(beside, heights, -1).argmax()])
+    while sigma > 4:
+        flat, factor, sigma = flat.halved(), 2 * factor, sigma / 2
+    # Near an edge the blur is lopsided, and what it leaves there beats with the edge.
+    margin = math.ceil(1.5 * sigma)
+    rows, columns = (n - 2 * margin for n in flat.grey.shape)
+    blurred = flat.blurred(sigma)
+    if flat.valid is not None:
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * margin - 1,) * 2)
+        blurred = replace(blurred, valid=cv2.erode(flat.valid.view(np.uint8), disc) > 0)
+    inner = blurred.cut(margin, margin, rows, columns)
+    return _View(inner.flat(), factor) if inner.area else None
 
 
-def _repeats(correlation: Correlation, shift: complex, persistence: float) -> bool:
-    """Whether the match is beyond chance and comes again, as mere even spacing does not.
-
-    Peaks are measured from the dip before them, since coarse shading raises every match.
-    """
-    steps = np.array([n * shift for n in (1, 2, 3) if correlation.reaches(n * shift)])
-    if not steps.size:
-        return False
-    height, rises = correlation.at(shift), correlation.dips(steps, steps - shift)
-    if height < max(_WEAKEST_MATCH, min(0.8, _SIGNIFICANCE * correlation.chance(shift))):
-        return False
-    if len(steps) == 1:
-        return bool(height > 0.7)
-    return bool((rises >= rises[0] * persistence ** np.arange(len(steps))).all())
+def _smoothed(flat: Patch) -> Patch:
+    return flat.blurred(0.9)
 
 
-def _refined(correlation: Correlation, shift: complex) -> complex:
-    """A peak's multiples place it more exactly than it does itself."""
-    for multiple in (2, 4, 8):
-        if correlation.reaches(multiple * shift):
-            shift = complex(correlation.summits(np.array([multiple * shift]))[0] / multiple)
-    return shift
+def _detail(flat: Patch, sigma: float) -> Patch:
+    return replace(flat, grey=_smoothed(flat).grey - flat.blurred(sigma).grey)
 
 
-def _shortest_basis(first: complex, second: complex) -> tuple[complex, complex]:
-    """Lagrange's reduction: the same lattice from its two shortest vectors."""
-    while abs(first) > 1:
-        second -= round((second / first).real) * first
-        if abs(second) >= abs(first):
-            break
-        first, second = second, first
-    return first, second
+def _evened(detail: Patch) -> Patch:
+    """With the same contrast everywhere, so that a pattern's few strong edges count for little."""
+    typical = np.median(np.abs(sample_of(detail.grey, detail.valid)))
+    limit = max(1.5 * typical, 0.1 * math.sqrt(_variance(detail)))
+    return replace(detail, grey=detail.grey.clip(-limit, limit)).flat()
+
+
+def _variance(flat: Patch) -> float:
+    return float(np.square(flat.grey).sum() / max(flat.area, 1))

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from benchmarks import structure_trials as trials
 from tests.needs import need_data
+from tests.structure import trials
 from texture_scale.training.album import load_album
 
 

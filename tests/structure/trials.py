@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 import texture_scale as ts
-from benchmarks import untuned_families
+from tests.structure import drawn
 from texture_scale.image.frame import resample
 from texture_scale.lengths.feature import feature_length
 from texture_scale.synthetic import FAMILIES, photograph
@@ -22,7 +22,7 @@ LAST = ["slabs", "terraces", "islands"]
 _DRAWN = ["spatter", "leaves", "confetti", "chips", "haze", "marble", *LAST]
 # Only the sharpening of the spectrum, which finds levels, was chosen with these in view.
 UNTUNED = ["pebbles", "blotches", "checks", "weave", "wallpaper", *_DRAWN]
-ALL = FAMILIES | {name: getattr(untuned_families, name) for name in _DRAWN}
+ALL = FAMILIES | {name: getattr(drawn, name) for name in _DRAWN}
 RANDOM = ["dots", "cells", "noise", "labyrinth", "pebbles", "blotches", *_DRAWN]
 # Lattice lengths in elements.
 LATTICES = {"stripes": [1], "polka": [1, 1], "honeycomb": [1, 1]}
@@ -68,7 +68,7 @@ def lattice_error(name: str, seed: int) -> float:
     if name == "wallpaper":
         ratio, between = np.random.default_rng(seed).uniform((1, 1.15), (1.6, 2))
         first = cmath.rect(size, np.radians(angle))
-        image = untuned_families.wallpaper(640, first, first * cmath.rect(ratio, between), seed)
+        image = drawn.wallpaper(640, first, first * cmath.rect(ratio, between), seed)
         third = min(abs(cmath.rect(ratio, between) + side) for side in (1, -1))
         image, truth = photograph(image, seed, grain=0.05), sorted([1, ratio, third])[:2]
     else:

@@ -1,0 +1,108 @@
+"""The tilt of a repeating surface: the one that, undone, makes its spectrum sharpest.
+
+Perspective changes a period from place to place, which smears each peak of the spectrum. The
+search starts on a few periods in the middle, where a wrong tilt does little harm, and widens.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+import scipy.fft
+
+from texture_scale.structure.scene import Scene, homography
+
+# Each stage samples this many periods across, on a grid of this side.
+_STAGES = ((13, 64), (26, 128), (45, 192))
+# A step of tilt moves the grid's edge by this share of a period.
+_STEP_PERIODS, _MOST_STEPS = 0.35, 5
+_STRONGEST_KEYSTONE = 2.0
+
+# These were chosen on the generated families, the album and the materials.
+# A spectrum whose power is spread over more than the inverse of this many bins has no peaks.
+_PEAKED = 0.012
+# The gain in sharpness that shows a tilt, and is not the fabric's own unevenness.
+_WORTHWHILE = 1.2
+
+
+@dataclass(frozen=True)
+class Focus:
+    """The `tilt` as `Scene` has it, and the width of the part that showed it."""
+
+    tilt: complex
+    extent_px: float
+
+
+def find_focus(scene: Scene, length_px: float) -> Focus | None:
+    """The tilt that suits structure of about this period, or None if that is not periodic."""
+    tilt, extent, whole = 0j, 0.0, min(scene.shape)
+    for stage, (periods, side) in enumerate(_STAGES):
+        if stage > 1 and extent == whole:
+            break
+        extent = min(periods * length_px, whole)
+        sharpness = _sharpness(scene, extent, min(side, round(extent)), length_px)
+        step = 4 * _STEP_PERIODS * min(length_px, extent / 8) / extent**2
+        tilt = _climb(sharpness, tilt, step)
+        if sharpness(tilt) < _PEAKED or keystone(tilt, (extent, extent)) > _STRONGEST_KEYSTONE:
+            return None
+    worthwhile = sharpness(tilt) > _WORTHWHILE * sharpness(0j)
+    plausible = keystone(tilt, scene.shape) <= _STRONGEST_KEYSTONE
+    return Focus(tilt if worthwhile and plausible else 0, extent)
+
+
+def keystone(tilt: complex, shape: tuple[float, ...]) -> float:
+    """How many times larger the surface looks at the near edge of an image than at the far."""
+    change = math.hypot(tilt.real * shape[1], tilt.imag * shape[0]) / 2
+    return (1 + change) / (1 - change) if change < 1 else math.inf
+
+
+def _sharpness(
+    scene: Scene, extent: float, side: int, length_px: float
+) -> Callable[[complex], float]:
+    """For any tilt, the inverse of the number of bins that the spectrum's power is spread over."""
+    step = extent / side
+    factor = min(1 << int(math.log2(max(step, 1))), scene.coarsest)
+    patch, centre = scene.halvings[int(math.log2(factor))], scene.centre / factor
+    # With room for the far side, which lies beyond the grid until the tilt is undone.
+    reach = math.ceil(0.75 * extent / factor)
+    top, left = max(0, round(centre.imag) - reach), max(0, round(centre.real) - reach)
+    source = patch.cut(top, left, 2 * reach, 2 * reach).flat().grey
+    if step > 1.5 * factor:
+        source = cv2.GaussianBlur(source, (0, 0), step / factor / 2)
+    taper = np.hanning(side).astype(np.float32) ** 0.75
+    window = np.outer(taper, taper)
+    padded = scipy.fft.next_fast_len(side, real=True)
+    cycles = np.hypot(np.fft.fftfreq(padded)[:, None], np.fft.rfftfreq(padded)) * length_px / step
+    # Shading and folds have no say.
+    gain = np.minimum(cycles**4 * 4, 1).astype(np.float32)
+
+    @cache
+    def sharpness(tilt: complex) -> float:
+        corner = -(1 + 1j) * extent / factor / 2
+        matrix = homography(centre - complex(left, top), tilt * factor, corner, step / factor)
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        face_on = cv2.warpPerspective(source, matrix, (side, side), flags=flags)
+        power = (np.abs(scipy.fft.rfft2(face_on * window, (padded, padded))) ** 2 * gain).ravel()
+        power /= power.sum() + 1e-20
+        return float(power @ power)
+
+    return sharpness
+
+
+def _climb(height: Callable[[complex], float], start: complex, step: float) -> complex:
+    """Walk uphill in whole steps, and then to the top of a parabola each way."""
+    at = 0j
+    for _ in range(_MOST_STEPS):
+        best = max((0, 1, -1, 1j, -1j), key=lambda move: height(start + step * (at + move)))
+        if best == 0:
+            break
+        at += best
+    top = at
+    for axis in (1, 1j):
+        before, here, after = (height(start + step * (at + n * axis)) for n in (-1, 0, 1))
+        if here > max(before, after):
+            top += axis * (after - before) / (4 * here - 2 * before - 2 * after)
+    return start + step * top
