@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from texture_scale.image.frame import resample
 from texture_scale.mapping.cells import Cells
 from texture_scale.types import Mask
 
@@ -44,7 +45,7 @@ def is_sparse(background: Mask) -> bool:
     return bool(broad.sum() < 0.5 * rest.sum() and cv2.dilate(rest, _disc(31)).mean() > 0.8)
 
 
-def specimen(background: Mask) -> Mask:
+def without_dust(background: Mask) -> Mask:
     """What is left without the background and the dust on it. A thin specimen is kept whole."""
     rest = (~background).astype(np.uint8)
     solid = cv2.morphologyEx(rest, cv2.MORPH_OPEN, _disc(_NARROWEST))
@@ -53,7 +54,20 @@ def specimen(background: Mask) -> Mask:
     return np.asarray((cv2.dilate(rest, _disc(_NARROWEST)) > 0) | background.all())
 
 
-def interior(textured: Mask) -> Mask:
+def within_specimen(textured: Mask, valid: Mask | None) -> tuple[Mask, Mask]:
+    """The cells to show, and those that patches may cover. `valid` marks the specimen's pixels."""
+    if valid is None:
+        return textured, _interior(textured)
+    share = resample(valid.astype(np.float32), *textured.shape[::-1])
+    inside = share >= share.max() / 2
+    if not (textured & inside).any():
+        textured = np.ones_like(inside)
+    # Patches may run a little way into the filling, or a small mark would shrink them all.
+    near = cv2.dilate(inside.astype(np.uint8), _disc(_WIDE)) > 0
+    return textured & inside, _interior(textured & near)
+
+
+def _interior(textured: Mask) -> Mask:
     """Leave out a specimen's outline, which is no part of its texture, if enough remains."""
     inner = cv2.erode(textured.astype(np.uint8), _disc(5)) > 0
     roomy = cv2.erode(inner.astype(np.uint8), np.ones((5, 5), np.uint8)).any()

@@ -5,23 +5,30 @@ import math
 import numpy as np
 
 from texture_scale.errors import BlankImage, ImageTooLarge
-from texture_scale.estimation.cautions import NEARLY_BLANK, image_cautions
-from texture_scale.estimators.model import ModelLike, choose_model
-from texture_scale.image.frame import FRAME_PX, window_px_640
+from texture_scale.estimation.window import estimate
+from texture_scale.estimators import DEFAULT_METHOD
+from texture_scale.estimators.model import ModelLike, choose_model, stock_model
+from texture_scale.image.arithmetic import default_arithmetic
+from texture_scale.image.box import Box
 from texture_scale.image.region import RegionLike
-from texture_scale.image.views import tiles
-from texture_scale.mapping.background import find_background, interior, is_sparse, specimen
+from texture_scale.mapping.background import (
+    find_background,
+    is_sparse,
+    within_specimen,
+    without_dust,
+)
 from texture_scale.mapping.blending import blend
 from texture_scale.mapping.cells import local_looks, measure_cells
 from texture_scale.mapping.patches import SIDES, Patch, judge_patches, place_patches, starts
 from texture_scale.mapping.result import ScaleMap
-from texture_scale.reading import ImageLike, load
-from texture_scale.result import Caution
+from texture_scale.result import Caution, common_fields
+from texture_scale.specimen import MaskLike, SpecimenLike, find_specimen
 from texture_scale.types import Grey
 
 MAX_ASPECT = 100
 # A narrower colour bar would paint the scatter within one texture as if it were regions.
 _NARROWEST_RANGE_JND = 4
+_MIXED = "mixed_textures"
 
 _SMALL_SPECIMEN = Caution(
     "small_specimen",
@@ -40,59 +47,77 @@ _COARSE = Caution(
 )
 
 
+@default_arithmetic
 def scale_map(
-    image: ImageLike,
+    image: SpecimenLike,
     region: RegionLike | None = None,
     page: int | None = None,
     pixel_size: str | float | None = None,
     model: ModelLike | None = None,
+    *,
+    method: str | None = None,
+    mask: MaskLike | None = None,
+    specimen: str = "auto",
+    colour: str = "auto",
 ) -> ScaleMap:
-    """Map the perceptual scale over the whole image, or over `region`.
+    """Map the perceptual scale over the whole specimen, or over `region`.
 
     Each value is the jnd that `estimate` would give if the texture at that place filled the
-    view at the same magnification. The arguments are those of `estimate`, and a `model` must be
-    one for the `robust` method.
+    view at the same magnification. The arguments are those of `estimate`.
     """
-    fitted = choose_model("robust", model)
-    picture = load(image, page=page, pixel_size=pixel_size)
-    chosen, grey = (None, picture.grey) if region is None else picture.square(region)
+    fitted = choose_model(method, model)
+    found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
+    grey, picture = found.grey, found.picture
     _check(grey)
+    window = estimate(found, model=fitted)
+
     cells = measure_cells(grey)
     background = find_background(cells)
     sparse = is_sparse(background)
     # Small patches of a sparse texture would hold one element, or none.
     sides = SIDES[-1:] if sparse else SIDES
-    textured = specimen(background) | sparse
-    usable = interior(textured)
+    textured = without_dust(background) | sparse
+    shown, usable = within_specimen(textured, found.valid)
     looks = local_looks(cells, usable)
     patches = [patch for side in sides for patch in place_patches(usable, looks, side)]
-    jnd = blend(looks, textured, patches, judge_patches(grey, textured.shape, patches, fitted))
+    # The other methods are too slow to judge every patch.
+    guide = fitted if fitted.method == DEFAULT_METHOD else stock_model(DEFAULT_METHOD)
+    jnd = blend(looks, shown, patches, judge_patches(grey, shown.shape, patches, guide))
+    if textured.all() and _MIXED not in (warning.code for warning in window.warnings):
+        jnd += window.jnd - _median_of(jnd, found.square().box, found.box)
+    elif guide is not fitted:
+        jnd += window.jnd - estimate(found, model=guide).jnd
 
     values = jnd[np.isfinite(jnd)]
-    median = float(np.median(values))
-    window = window_px_640(median) * min(grey.shape) / FRAME_PX
     cell_width, cell_height = grey.shape[1] / jnd.shape[1], grey.shape[0] / jnd.shape[0]
     spacing = max(jnd.shape) / len(starts(max(jnd.shape), sides[0]))
     resolution = max(sides[0], spacing) * min(grey.shape) / min(jnd.shape)
     um = picture.pixel_size_um
     return ScaleMap(
+        method=window.method,
+        model_version=window.model_version,
         jnd=jnd,
         step_px=(cell_width, cell_height / picture.row_scale),
         step_um=None if um is None else (cell_width * um, cell_height * um),
         resolution_px=resolution,
         resolution_um=picture.micrometres(resolution),
-        median_jnd=median,
-        window_px=window,
-        window_um=picture.micrometres(window),
+        median_jnd=float(np.median(values)),
+        window_px=window.window_px,
+        window_um=window.window_um,
+        view_px=window.region.size,
         range_jnd=_colour_range(values),
         textured_fraction=values.size / jnd.size,
-        region=chosen,
-        image_width_px=picture.width,
-        image_height_px=picture.height,
-        pixel_size_um=um,
-        pixel_size_source=picture.pixel_size_source,
-        warnings=_cautions(grey, bool(textured.all()), patches, window > resolution),
-    ).with_thumbnail(grey)
+        region=found.region_or_none,
+        warnings=window.warnings + _cautions(patches, window.window_px > resolution),
+        **common_fields(found),
+    )
+
+
+def _median_of(jnd: Grey, part: Box, whole: Box) -> float:
+    """The median of the cells that lie in `part`, where the grid covers `whole`."""
+    inner, per_px = part.relative_to(whole), min(jnd.shape) / min(whole.shape)
+    rows, columns = (slice(round(s.start * per_px), round(s.stop * per_px)) for s in inner.slices)
+    return float(np.nanmedian(jnd[rows, columns] if np.isfinite(jnd[rows, columns]).any() else jnd))
 
 
 def _check(grey: Grey) -> None:
@@ -115,11 +140,7 @@ def _colour_range(values: Grey) -> tuple[float, float]:
     return float(bottom), float(max(math.ceil(high + slack), bottom + _NARROWEST_RANGE_JND))
 
 
-def _cautions(grey: Grey, fills_image: bool, patches: list[Patch], coarse: bool) -> list[Caution]:
-    # Where nothing stood out from a background, there may be no texture at all.
-    squares = tiles(grey, min(grey.shape), 3)
-    if fills_image and all(NEARLY_BLANK in image_cautions(part, part) for part in squares):
-        return [NEARLY_BLANK]
+def _cautions(patches: list[Patch], coarse: bool) -> list[Caution]:
     if all(patch.wanted == SIDES[-1] for patch in patches):
         return [_SPARSE]
     if max(patch.side for patch in patches) < SIDES[0]:

@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from texture_scale.errors import InvalidRegion
-from texture_scale.image.frame import LOG2_PX_PER_JND
+from texture_scale.image.frame import FRAME_PX, window_px_640
 from texture_scale.image.region import Region
 from texture_scale.mapping.drawing import draw_map
-from texture_scale.result import Caution, Result
+from texture_scale.result import Measurement
 from texture_scale.types import Grey
 
 
@@ -27,7 +27,7 @@ class LocalScale:
 
 
 @dataclass(frozen=True, eq=False)
-class ScaleMap(Result):
+class ScaleMap(Measurement):
     """Perceptual scale from place to place, in the jnd of the view that `estimate` judges.
 
     Attributes:
@@ -36,12 +36,16 @@ class ScaleMap(Result):
         step_px: Width and height of one cell of the grid, in the original's pixels.
         resolution_px: The side of the smallest region that shows most of its difference from its
             surroundings. Edges between larger regions are placed more finely.
-        median_jnd, window_px: The median over all that is not background, and its window.
+        median_jnd: The median over all that is not background.
+        window_px: The window that `estimate` gives.
+        view_px: The side of the square that `estimate` judges, to which every jnd refers.
         range_jnd: The ends of the colour bar.
         textured_fraction: The share of the area that is not background.
-        region: The square that was mapped, or None for the whole image.
+        region: The rectangle that was mapped, or None for the whole image.
     """
 
+    method: str
+    model_version: str
     jnd: Grey
     step_px: tuple[float, float]
     step_um: tuple[float, float] | None
@@ -50,14 +54,10 @@ class ScaleMap(Result):
     median_jnd: float
     window_px: float
     window_um: float | None
+    view_px: int
     range_jnd: tuple[float, float]
     textured_fraction: float
     region: Region | None
-    image_width_px: int
-    image_height_px: int
-    pixel_size_um: float | None
-    pixel_size_source: str | None
-    warnings: list[Caution]
 
     def to_dict(self) -> dict[str, Any]:
         rows = self.jnd.astype(float).round(2).tolist()
@@ -66,7 +66,7 @@ class ScaleMap(Result):
 
     def window_px_at(self, jnd: float) -> float:
         """The side of the window that a value of this map stands for, in the original's pixels."""
-        return float(self.window_px * 2 ** (LOG2_PX_PER_JND * (jnd - self.median_jnd)))
+        return window_px_640(jnd) * self.view_px / FRAME_PX
 
     def scale_of(self, x: float, y: float, width: float, height: float) -> LocalScale:
         """The scale of a rectangle, given by its top left corner in the original's pixels."""
