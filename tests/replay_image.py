@@ -50,6 +50,19 @@ def build(steps, extras):
     return dict(steps), env
 
 
+def replay_restore(server, volume, user):
+    """The manual's steps, from a backup on the host into a new volume."""
+    backup = (volume / "copy.sqlite3").read_bytes()
+    for file in volume.glob("*.sqlite3*"):
+        file.unlink()
+    subprocess.run([*server.command, "restore", "-"], input=backup, env=server.env, check=True)
+    owner = Path(server.env["TEXTURE_SCALE_DATABASE"]).stat().st_uid
+    assert owner == (os.geteuid() or user)
+    with server:
+        rate(server).raise_for_status()
+        assert server.client.get("/feedback/summary").json()["total"] == 2
+
+
 def main(extras=""):
     with tempfile.TemporaryDirectory() as scratch:
         root, port = Path(scratch), free_port()
@@ -80,6 +93,7 @@ def main(extras=""):
             assert server.client.get("/feedback/summary").json()["total"] == 1
             assert "about_right" in server.run("feedback", "export").stdout
             assert server.run("backup", root / "data/copy.sqlite3").returncode == 0
+        replay_restore(server, root / "data", int(last["USER"].partition(":")[0]))
     print("The image's steps give a working service.")
 
 
