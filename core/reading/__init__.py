@@ -19,16 +19,15 @@ from texture_scale.reading.arrays import open_array
 from texture_scale.reading.formats import identify, is_image_folder
 from texture_scale.reading.guard import decoding
 from texture_scale.reading.limits import DEFAULT_LIMITS, Limits
-from texture_scale.reading.opened import OpenImage
+from texture_scale.reading.opened import OpenImage, OpenPicture
 from texture_scale.reading.pillow import open_pillow, untouched_file
-from texture_scale.reading.planes import Layout, Plane, plane_grid
+from texture_scale.reading.planes import Plane
 from texture_scale.reading.raster import Stack
 from texture_scale.units import parse_pixel_size
 
 __all__ = ["ImageLike", "Limits", "OpenImage", "Plane", "list_planes", "load", "open_image"]
 
-_Undecoded = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any]
-ImageLike = _Undecoded | Picture
+ImageLike = str | os.PathLike[str] | bytes | IO[bytes] | Image.Image | NDArray[Any] | Picture
 
 
 def load(
@@ -45,25 +44,25 @@ def load(
     hold no more than that: see `OpenImage.load`. A `Picture` passes through.
     """
     pixel_size_um = None if pixel_size is None else parse_pixel_size(pixel_size)
-    if not isinstance(image, Picture):
-        with open_image(image) as opened:
-            image = opened.load(page, limits, region)
+    with open_image(image) as opened:
+        picture = opened.load(page, limits, region)
     if pixel_size_um is None:
-        return image
-    return replace(image, pixel_size_um=pixel_size_um, pixel_size_source="given")
+        return picture
+    return replace(picture, pixel_size_um=pixel_size_um, pixel_size_source="given")
 
 
 def list_planes(image: ImageLike) -> list[Plane]:
     """The planes that `page` can choose from, without decoding any."""
-    if isinstance(image, Picture):
-        return list(plane_grid(Layout()).values())
     with open_image(image) as opened:
         return opened.planes
 
 
 @contextmanager
-def open_image(image: _Undecoded) -> Iterator[OpenImage]:
+def open_image(image: ImageLike) -> Iterator[OpenImage]:
     """Read an image's header once, to load several planes or regions."""
+    if isinstance(image, Picture):
+        yield OpenPicture(image)
+        return
     with ExitStack() as cleanup:
         with decoding("image"):
             kind, stack = _open(image, cleanup)
@@ -73,7 +72,7 @@ def open_image(image: _Undecoded) -> Iterator[OpenImage]:
         yield opened
 
 
-def _open(image: _Undecoded, cleanup: ExitStack) -> tuple[str, Stack]:
+def _open(image: object, cleanup: ExitStack) -> tuple[str, Stack]:
     if isinstance(image, Image.Image):
         image = untouched_file(image) or image
     if isinstance(image, Image.Image):

@@ -39,7 +39,7 @@ def to_grey(samples: Samples) -> tuple[Grey, Samples | None, Mask | None]:
         clear, altered = _flatten(grey, samples[..., -1], gaps)
         gaps = gaps | clear
         coloured = coloured and not altered.all()
-    hot = mend_hot_pixels(grey)
+    hot = mend_hot_pixels(grey, counts=samples.dtype.kind != "f")
     rgb = _colours(samples[..., :3], grey, altered, hot) if coloured else None
     if not narrow:
         grey = _fit_float32(grey, wide)

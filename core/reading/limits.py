@@ -20,6 +20,10 @@ class Limits:
     max_side: int | None = None
     max_pixels: int = MAX_PIXELS
 
+    @property
+    def max_bytes(self) -> int:
+        return _BYTES_PER_PIXEL * self.max_pixels
+
     def check(self, width: int, height: int, subject: str = "The image") -> None:
         self.check_pixels(width, height, subject)
         self.check_shortest_side(width, height, subject)
@@ -49,10 +53,10 @@ class Limits:
 
     def check_bytes(self, decoded_bytes: int) -> None:
         """A modest plane can still be stored among countless samples, or in a vast tile."""
-        if decoded_bytes > _BYTES_PER_PIXEL * self.max_pixels:
+        if decoded_bytes > self.max_bytes:
             raise ImageTooLarge(
                 f"Reading this plane would take {decoded_bytes / 1e6:,.0f} MB, over the cap of "
-                f"{_BYTES_PER_PIXEL * self.max_pixels / 1e6:,.0f} MB. "
+                f"{self.max_bytes / 1e6:,.0f} MB. "
                 "Save the plane that you need as a file of its own.",
                 max_pixels=self.max_pixels,
             )

@@ -7,6 +7,7 @@ import numpy as np
 from texture_scale.errors import UnreadableImage
 from texture_scale.image.picture import Picture
 from texture_scale.image.region import RegionLike
+from texture_scale.reading.arrays import open_array
 from texture_scale.reading.guard import decoding
 from texture_scale.reading.limits import DEFAULT_LIMITS, Limits
 from texture_scale.reading.parts import shrunk
@@ -97,3 +98,24 @@ class OpenImage:
         if samples.shape[:2] != stored.shape:
             raise EOFError("the plane is smaller than its header says")
         return replace(to_picture(samples, raster, limits), origin=(box.left, box.top))
+
+
+class OpenPicture(OpenImage):
+    """A picture that is already loaded. Any page or region of it is all of it."""
+
+    def __init__(self, picture: Picture) -> None:
+        super().__init__(
+            "picture", open_array(picture.grey if picture.rgb is None else picture.rgb)
+        )
+        self._picture = picture
+
+    def size(self, page: int | None = None) -> tuple[int, int]:
+        return self._picture.width, self._picture.height
+
+    def load(
+        self,
+        page: int | None = None,
+        limits: Limits = DEFAULT_LIMITS,
+        region: RegionLike | None = None,
+    ) -> Picture:
+        return self._picture

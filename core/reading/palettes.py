@@ -33,5 +33,7 @@ def _is_display_table(table: Samples, scientific: bool) -> bool:
         return False
     steps, bends = (np.abs(np.diff(levels, order, axis=0)).max(axis=1) for order in (1, 2))
     coloured = np.median(np.ptp(levels, axis=1)) > 0
-    false_colour = coloured and np.quantile(bends, 0.8) <= _LARGEST_BEND
-    return bool(np.quantile(steps, 0.9) <= _LARGEST_STEP and (scientific or false_colour))
+    # Greys that repeat are a contrast setting, which clips. Distinct ones are the image's own.
+    contrast = np.diff(levels[:, 0]).min() == 0
+    ramp = (coloured or contrast) and np.quantile(bends, 0.8) <= _LARGEST_BEND
+    return bool(np.quantile(steps, 0.9) <= _LARGEST_STEP and (scientific or ramp))

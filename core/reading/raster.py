@@ -63,15 +63,13 @@ def place_planes(stack: Stack) -> list[tuple[Plane, Series, int]]:
     """Every plane of the file, with its series and its index there."""
     check_plane_count(sum(series.layout.count for series in stack.series))
     names = [series.name for series in stack.series]
-    distinct = len(set(names)) == len(names)
+    distinct = len(set(names))
     placed: list[tuple[Plane, Series, int]] = []
     for number, series in enumerate(stack.series, 1):
-        # Fields that share a name would be averaged together.
-        name = series.name if distinct or series.name is None else f"{number} {series.name}"
-        if len(names) == 1:
-            name = None
-        elif name is not None:
-            name = name.strip() or str(number)
+        name = series.name if len(names) > 1 else None
+        # Fields that share a name would be averaged together, so they are numbered.
+        if name is not None and (distinct < len(names) or not name):
+            name = f"{number} {name if distinct > 1 else ''}".strip()
         grid = plane_grid(series.layout, name, first_page=len(placed) + 1)
         placed += [(plane, series, index) for index, plane in grid.items()]
     return placed

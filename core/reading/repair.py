@@ -10,6 +10,8 @@ Places = tuple[Indices, Indices]
 
 # Up to this share of gaps are specks, which their neighbours can fill.
 _SPECKS = 0.02
+# Where a detector counts a few photons, some pixels get several times as many by chance.
+_LEAST_HOT_COUNTS = 64
 _NOWHERE = (np.empty(0, np.intp), np.empty(0, np.intp))
 _NEIGHBOURS = np.array([(dy, dx) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dy or dx])
 
@@ -25,14 +27,16 @@ def fill_gaps(grey: Samples, gaps: Samples) -> Samples:
     return grey
 
 
-def mend_hot_pixels(grey: Samples) -> Places:
+def mend_hot_pixels(grey: Samples, counts: bool) -> Places:
     """Replace lone pixels that lie further outside the image's range than that range is wide.
 
     In dim data, a handful at full scale would outweigh the whole texture. A real spot is kept,
-    because its neighbours are bright too. Returns the rows and columns of those replaced.
+    because its neighbours are bright too. `counts` says that the values are whole numbers.
+    Returns the rows and columns of those replaced.
     """
     low, high = trimmed_range(grey)
-    floor, ceiling = low - (high - low), high + (high - low)
+    margin = max(high - low, _LEAST_HOT_COUNTS * counts)
+    floor, ceiling = low - margin, high + margin
     if low == high or (floor <= grey.min() and grey.max() <= ceiling):
         return _NOWHERE
     outside = (grey < floor) | (grey > ceiling)

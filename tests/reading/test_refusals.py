@@ -22,11 +22,12 @@ from tests.image_files import (
     tiff_file,
     with_tags,
 )
+from tests.instrument_files import MAKERS
 from texture_scale.errors import ImageTooLarge, ImageTooSmall, UnreadableImage, UnsupportedFormat
 from texture_scale.reading import Limits
 
 GREY = texture()
-FORMS = LOSSLESS | LOSSY
+FORMS = LOSSLESS | LOSSY | MAKERS
 SIDE = 50_000
 
 
@@ -103,9 +104,7 @@ def test_limits():
         (b"\0\0\0\x18ftypcrx ", "RAW"),
         (tiff_file(GREY, extratags=[(50706, "B", 4, b"\1\4\0\0")]), "RAW"),
         (with_tags(TIFF, PhotometricInterpretation=32803), "RAW"),
-        (b"ZISRAWFILE" + bytes(30), "CZI.*Fiji"),
-        (b"\xda\xce\xbe\x0a" + bytes(30), "ND2.*Fiji"),
-        (b"\x70\0\0\0\x10\x20\0\0\x2a", "LIF.*Fiji"),
+        (b"OLYMPUSRAW" + bytes(30), "OIR.*Fiji"),
         (bytes(128) + b"DICM", "DICOM"),
         (b"\0\0\0\x18ftypmp42", "video"),
         (b"BMI,age\n21.5,30\n22.5,31\n", "not an image.*PNG"),

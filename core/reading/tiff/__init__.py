@@ -17,6 +17,8 @@ from texture_scale.reading.tiff.metadata import Description, describe
 from texture_scale.reading.tiff.ome import own_images
 from texture_scale.reading.tiff.series import is_ambiguous, to_series
 
+_Described = tuple[TiffPageSeries, Description]
+
 # tifffile logs these and carries on, so that a stack would pass for its first plane.
 _LOST_PLANES = ("invalid page offset", "corrupted file", "corrupted tag list")
 _SIDE_PICTURES = ("thumbnail", "label", "macro", "overview")
@@ -45,7 +47,8 @@ def open_tiff(file: IO[bytes]) -> Stack:
         # Without metadata, pages of unlike size form series too, but are no more than pages.
         named = series.kind == "ome" or (len(series) > 1 and series.kind != "generic")
         name = (about.position if by_position else "") or about.name
-        fields.append(replace(to_series(series, about), name=name if named else None))
+        copies = [s for s in tiff.series if _is_miniature(s, series)] if len(main) == 1 else []
+        fields.append(replace(to_series(series, about, copies), name=name if named else None))
     return Stack(fields, _SLICES_OR_COLOURS if is_ambiguous(main[0][0]) else "")
 
 
@@ -81,27 +84,26 @@ def _refuse_camera_raw(first: TiffPage) -> None:
         raise UnsupportedFormat(CAMERA_RAW)
 
 
-def _main_series(
-    every: list[tuple[TiffPageSeries, Description]],
-) -> list[tuple[TiffPageSeries, Description]]:
-    def size(series: TiffPageSeries) -> tuple[int, int]:
-        return series.keyframe.imagewidth, series.keyframe.imagelength
+def _size(series: TiffPageSeries) -> tuple[int, int]:
+    return series.keyframe.imagewidth, series.keyframe.imagelength
 
-    largest = max(every, key=lambda pair: math.prod(size(pair[0])))
-    full_width, full_height = full = size(largest[0])
+
+def _is_miniature(series: TiffPageSeries, full: TiffPageSeries) -> bool:
+    """Thumbnails are often not marked as such."""
+    (width, height), (full_width, full_height) = _size(series), _size(full)
+    return 4 * width <= full_width and abs(height - width * full_height / full_width) <= 1
+
+
+def _main_series(every: list[_Described]) -> list[_Described]:
+    largest = max(every, key=lambda pair: math.prod(_size(pair[0])))
 
     def is_side_picture(series: TiffPageSeries, about: Description) -> bool:
-        width, height = size(series)
-        # Thumbnails are often not marked as such.
-        miniature = 4 * width <= full_width and abs(height - width * full_height / full_width) <= 1
-        return series.keyframe.is_mask or (
-            size(series) != full
-            and (
-                miniature
-                or min(width, height) < MIN_SIDE
-                or series.keyframe.is_reduced
-                or about.name.lower().removesuffix(" image") in _SIDE_PICTURES
-            )
+        return _size(series) != _size(largest[0]) and (
+            _is_miniature(series, largest[0])
+            or min(_size(series)) < MIN_SIDE
+            or series.keyframe.is_reduced
+            or about.name.lower().removesuffix(" image") in _SIDE_PICTURES
         )
 
-    return [pair for pair in every if not is_side_picture(*pair)] or [largest]
+    main = [pair for pair in every if not (is_side_picture(*pair) or pair[0].keyframe.is_mask)]
+    return main or [largest]

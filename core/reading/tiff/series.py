@@ -19,7 +19,8 @@ _PROBE_PX = 64
 _PROBE_LIMITS = Limits(max_pixels=2**21)
 
 
-def to_series(series: TiffPageSeries, about: Description) -> Series:
+def to_series(series: TiffPageSeries, about: Description, copies: list[TiffPageSeries]) -> Series:
+    """`copies` are small ones that tifffile has not taken for levels of the series."""
     key = series.keyframe
     slices = _holds_slices(series)
     # An LSM's channels are tagged as colours.
@@ -28,7 +29,7 @@ def to_series(series: TiffPageSeries, about: Description) -> Series:
     alike = (len(series), key.shaped[:2], key.samplesperpixel)
     levels = [
         level
-        for level in series.levels[1:]
+        for level in [*series.levels[1:], *copies]
         if (len(level), level.keyframe.shaped[:2], level.keyframe.samplesperpixel) == alike
     ]
     per_page = key.imagedepth * len(sets)
