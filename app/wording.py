@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from texture_scale.image.choices import EXCLUSION_WORDS
-from texture_scale.image.frame import LOG2_PX_PER_JND
+from texture_scale.image.frame import FRAME_PX, LOG2_PX_PER_JND
 from texture_scale.reading.pixels import PIXEL_SIZE_SOURCES
 from texture_scale.units import format_length, format_pixels
 
@@ -88,6 +88,7 @@ def _estimate(record: Record) -> Iterator[Statement]:
         f"{record['jnd']:.2f} jnd ({low:.2f} to {high:.2f})",
         meaning=f"One jnd, a just-noticeable difference, is {2**LOG2_PX_PER_JND - 1:.0%} in size.",
     )
+    yield Statement(f"In a {FRAME_PX} px frame", format_pixels(record["window_px_640"]))
     if record["feature_length_px"]:
         yield _feature_length(record)
 
@@ -161,11 +162,12 @@ def _sampling(record: Record) -> Iterator[Statement]:
         fields = "1 field" if count == 1 else f"{count:,} fields"
         square = f"one square {length(record, sampling['side_px'])} across"
         if sampling["quantity"] == "element_size":
-            enough = "This one is enough" if count == 1 else "Each like this one"
             yield Statement(
-                "To image",
+                "Sampling",
                 fields,
-                meaning=f"{enough}, for the element size to {precision}. Or {square}.",
+                meaning=f"This field gives the element size to {precision}, as would {square}."
+                if count == 1
+                else f"That many like this one, or {square}, give the element size to {precision}.",
                 question="How much do I need to image?",
             )
         else:

@@ -196,7 +196,7 @@ def test_particle_size_in_nanometres_from_a_micrograph(page, server):
     page.get_by_text("More options").click()
     page.get_by_label("Precision").fill("1%")
     page.get_by_label("Precision").press("Enter")
-    expect(fact(page, "To image", "structure")).to_contain_text("±1%")
+    expect(fact(page, "Sampling", "structure")).to_contain_text("±1%")
     expect(page.locator("summary")).to_contain_text("1 set")
 
 
