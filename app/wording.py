@@ -180,7 +180,7 @@ def _sampling(record: Record) -> Iterator[Statement]:
 
 
 def _cloth(record: Record) -> Iterator[Statement]:
-    asks = "How closely is it woven?"
+    asks = "If this is cloth, how closely is it woven?"
     order = "The threads that run up and down, then those that run across."
     if record["threads_per_cm"]:
         counts = " × ".join(f"{count:.3g}" for count in record["threads_per_cm"])

@@ -23,20 +23,23 @@ class UnknownEstimate(TextureScaleError):
 
 
 class Receipts:
+    """It holds only its key, so it is cheap to send to the worker that makes the estimate."""
+
     def __init__(self, database: Path) -> None:
         self._key = _key(database.with_name(f"{database.name}.key"))
-        self._signer = URLSafeSerializer(
-            self._key, "estimate", signer_kwargs={"digest_method": sha256}
-        )
 
-    def issue(self, estimate: Mapping[str, Any], fingerprint: str) -> str:
+    @property
+    def _signer(self) -> URLSafeSerializer:
+        return URLSafeSerializer(self._key, "estimate", signer_kwargs={"digest_method": sha256})
+
+    def issue(self, estimate: Mapping[str, Any], pixels: bytes) -> str:
         """The same pixels and model get the same id, so that their result is rated only once."""
-        name = self._name(f"{fingerprint} {estimate['model_version']} {estimate['jnd']:.3f}")
+        name = self._name(pixels + estimate["model_version"].encode())
         facts = {**estimate, "estimate": name}
         return self._signer.dumps([facts[field.name] for field in fields(Rated)])
 
     def redeem(self, estimate_id: str, rater: str | None = None) -> Rated:
-        """What was rated. Each `rater` has an `estimate` of their own, which links no two."""
+        """What was rated. Each `rater` has a row of their own, whose name does not reveal them."""
         try:
             rated = Rated(*self._signer.loads(estimate_id))
         except BadData:
@@ -44,11 +47,13 @@ class Receipts:
                 "This service did not give that estimate_id. Send the one from its answer, "
                 "or estimate the image again."
             ) from None
-        return replace(rated, estimate=self._name(f"{rated.estimate} {rater}")) if rater else rated
+        if rater is None:
+            return rated
+        return replace(rated, estimate=self._name(f"{rated.estimate} {rater}".encode()))
 
-    def _name(self, text: str) -> str:
+    def _name(self, content: bytes) -> str:
         """Keyed, so that the database cannot be searched for a known picture."""
-        return hmac.digest(self._key, text.encode(), "sha256")[:_NAME_BYTES].hex()
+        return hmac.digest(self._key, content, "sha256")[:_NAME_BYTES].hex()
 
 
 def _key(path: Path) -> bytes:

@@ -130,6 +130,19 @@ def test_large_upload_touches_no_file_and_a_full_disk_stops_only_ratings(tmp_pat
         assert rate(server, estimate_id=estimate.json()["estimate_id"]).status_code == 201
 
 
+def test_refused_uploads_do_not_pile_up(server):
+    stack = tiff(np.zeros((3, 1200, 1200), np.uint16), imagej=True)
+    mistakes = [(stack, {}), (stack, {"page": 9}), (stack[: len(stack) // 2], {"page": 3})]
+
+    def memory_after(rounds):
+        for content, fields in mistakes * rounds:
+            error_of(server.post("/estimate", content, **fields), 422)
+        return sum(each.memory_info().rss for each in (server.process, *server.workers()))
+
+    before = memory_after(2)
+    assert memory_after(12) - before < 5 * len(stack)
+
+
 def test_declared_gigabyte_is_refused_before_it_is_sent(server):
     with sending(server, request_head(f"Content-Length: {10**9}")) as connection:
         status, body = answer(connection)

@@ -1,6 +1,5 @@
 """The calculator's jobs: from an upload to JSON or a picture."""
 
-import hashlib
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -16,6 +15,7 @@ from texture_scale.specimen import Specimen
 from texture_scale_app import wording
 from texture_scale_app.inline import jpeg_url, png_url
 from texture_scale_app.service.jobs.upload import Upload
+from texture_scale_app.storage.receipts import Receipts
 
 Answer = dict[str, Any] | bytes
 
@@ -53,15 +53,14 @@ def self_test(model_path: Path | None) -> None:
     ts.estimate(photo, model=model_for(None, model_path))
 
 
-def estimate(upload: Upload, wanted: Wanted, explain: bool) -> Answer:
-    """As JSON it has a `fingerprint` of the judged pixels, for the route to sign and remove."""
+def estimate(upload: Upload, wanted: Wanted, explain: bool, receipts: Receipts) -> Answer:
     found = upload.find()
     result = ts.estimate(found, model=wanted.model)
     answer = _answer("estimate", result, found, wanted)
     if isinstance(answer, dict):
         judged = found.part(result.region)
         sample = judged.grey[::_FINGERPRINT_STEP, ::_FINGERPRINT_STEP]
-        answer["fingerprint"] = hashlib.sha256(sample.tobytes()).hexdigest()
+        answer["estimate_id"] = receipts.issue(answer, sample.tobytes())
         if explain:
             answer["explanation"] = _explanation(judged)
     return answer

@@ -68,9 +68,7 @@ async def estimate(
 ) -> Response:
     """The smallest window in which the texture looks consistent, with its 90% interval."""
     upload, wanted = await form.upload(service.settings), form.wanted(service.settings)
-    answer = await service.run(jobs.estimate, upload, wanted, form.explain)
-    if isinstance(answer, dict):
-        answer["estimate_id"] = service.receipts.issue(answer, answer.pop("fingerprint"))
+    answer = await service.run(jobs.estimate, upload, wanted, form.explain, service.receipts)
     return respond(answer, form.format)
 
 
