@@ -18,46 +18,26 @@ import cv2
 import numpy as np
 
 from benchmarks.unit import dct_seconds, seconds
+from tests.matching.retrieval import (
+    CHOOSING,
+    QUARTER_PX,
+    album_scores,
+    describe_all,
+    held_out_meaning,
+    misses,
+    quarters,
+)
 from texture_scale import matching, synthetic
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, DESCRIPTORS, find_descriptor
-from texture_scale.matching.meaning import DATA_FILE, measure_meaning
-from texture_scale.matching.measures import same_class_hits
-from texture_scale.training.album import load_album
-from texture_scale.training.validation import neighbour_folds
+from texture_scale.matching.meaning import DATA_FILE
 from texture_scale_app.batch.workers import Workers
 
-QUARTER_PX = 320
-TEXTURES = np.arange(448) // 4
-# Alternate runs of 14, because neighbouring numbers are often one material.
-CHOOSING = np.isin(TEXTURES, np.concatenate(neighbour_folds(112, 8)[::2]))
 ALBUM = click.argument("album", type=click.Path(exists=True, file_okay=False))
 
 
 @click.group()
 def main() -> None:
     pass
-
-
-def quarters(album: str) -> list[np.ndarray]:
-    corners = [(y, x) for y in (0, QUARTER_PX) for x in (0, QUARTER_PX)]
-    frames = load_album(album).frames
-    return [frame[y : y + QUARTER_PX, x : x + QUARTER_PX] for frame in frames for y, x in corners]
-
-
-def describe_all(images: list[np.ndarray], descriptor: str) -> list[matching.Description]:
-    extent = matching.describe(images[0], descriptor).extent
-    return [matching.describe(image, descriptor, against=extent) for image in images]
-
-
-def album_scores(album: str, descriptor: str) -> np.ndarray:
-    return matching.similarity_matrix(describe_all(quarters(album), descriptor))
-
-
-def misses(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each texture of the choosing half among that half alone, and of the other among all."""
-    choosing = same_class_hits(scores[np.ix_(CHOOSING, CHOOSING)], TEXTURES[CHOOSING], 3)
-    held_out = same_class_hits(scores, TEXTURES, 3)[~CHOOSING]
-    return 12 - choosing.reshape(-1, 4).sum(axis=1), 12 - held_out.reshape(-1, 4).sum(axis=1)
 
 
 @main.command()
@@ -69,12 +49,10 @@ def retrieval(album: str, write: bool, jobs: int | None) -> None:
     print("| Descriptor | Choosing half: hits | Held-out half: hits | Misses of 672 |")
     print("| --- | ---: | ---: | ---: |")
     missed, meanings = {}, {}
-    pairs = np.triu(np.outer(~CHOOSING, ~CHOOSING), 1)
-    same = TEXTURES[:, None] == TEXTURES
     with Workers(jobs) as workers:
         for name, scores in workers.map(partial(album_scores, album), DESCRIPTORS):
             missed[name] = choosing, held_out = misses(scores)
-            meanings[name] = measure_meaning(scores[pairs & same], scores[pairs & ~same])
+            meanings[name] = held_out_meaning(scores)
             hits = " | ".join(f"{1 - half.mean() / 12:.1%}" for half in (choosing, held_out))
             print(f"| `{name}` | {hits} | {held_out.sum()} |", flush=True)
     if write:
@@ -159,7 +137,7 @@ def speed() -> None:
 
     images = [synthetic.photograph(family(640), seed) for family in families for seed in range(4)]
     pair = seconds(lambda: matching.similarity(images[0], images[-1]))
-    print(f"similarity of two 640 px images: {pair / dct:.0f} DCTs, {pair * 1000:.0f} ms")
+    print(f"similarity at 640 px: {pair / dct:.0f} DCTs (limit 90), {pair * 1000:.0f} ms")
     # Separate copies take the memory that 1,000 different images would.
     stored = [pickle.dumps(matching.describe(image)) for image in images]
     library = [pickle.loads(stored[index % len(stored)]) for index in range(1000)]
@@ -167,7 +145,7 @@ def speed() -> None:
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
     print(f"Describing a 1024 px query and scoring 1,000 described images: {query:.2f} s (limit 1)")
     print(f"Peak memory of this process: {peak_mb:.0f} MB (limit 1000)")
-    sys.exit(bool(sdocs > 600 or query >= 1 or peak_mb >= 1000))
+    sys.exit(bool(sdocs > 600 or pair > 90 * dct or query >= 1 or peak_mb >= 1000))
 
 
 if __name__ == "__main__":

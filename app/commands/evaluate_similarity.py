@@ -2,11 +2,13 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
 from texture_scale_app.batch.options import EXISTING_FILE
 from texture_scale_app.matching.options import matching_options
+from texture_scale_app.workers import prepare_process
 
 
 @click.command("evaluate-similarity")
@@ -28,11 +30,9 @@ def command(
     distances: bool,
     pairs: Path | None,
     descriptor: str,
-    region: str | None,
-    page: int | None,
-    pixel_size: str | None,
     jobs: int | None,
     format: str,
+    **options: Any,
 ) -> None:
     """Score a descriptor against people's similarity judgements.
 
@@ -40,14 +40,13 @@ def command(
     """
     if not (matrix or pairs):
         raise click.UsageError("Give the judgements with --matrix, --pairs or both.")
+    prepare_process()
     from texture_scale_app.matching.agreement import agreement, report_table
     from texture_scale_app.matching.folder import Source, images_in
-    from texture_scale_app.matching.outputs import is_contact_sheet
 
     sources = {
-        Path(file).relative_to(folder).as_posix(): Source(file, page, region, pixel_size)
-        for file in images_in(folder)
-        if not is_contact_sheet(file)
+        Path(file).relative_to(folder).as_posix(): Source(file, **options)
+        for file in images_in(folder, [options["mask"]])
     }
     report = agreement(sources, descriptor, jobs, matrix, distances, pairs)
     click.echo(json.dumps(report, indent=2) if format == "json" else report_table(report))

@@ -1,14 +1,17 @@
 """`texture-scale similar`."""
 
-import os
 from pathlib import Path
+from typing import Any
 
 import click
 
-from texture_scale_app.matching.options import matching_options
+from texture_scale_app.matching.options import MASK_FILE, matching_options
+from texture_scale_app.workers import prepare_process
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+# With the query, they fill four rows of five.
 _ON_SHEET = 19
+_OWN_TO_QUERY = ("region", "mask", "page", "pixel_size")
 
 
 @click.command("similar")
@@ -16,6 +19,7 @@ _ON_SHEET = 19
 @click.argument("folder", type=click.Path(exists=True, path_type=Path))
 @matching_options
 @click.option("--query-region", metavar="X,Y,SIZE", help="For the query, in place of --region.")
+@click.option("--query-mask", type=MASK_FILE, help="Likewise for --mask.")
 @click.option("--query-page", type=click.IntRange(1), metavar="N", help="Likewise for --page.")
 @click.option("--query-pixel-size", metavar="SIZE", help="Likewise for --pixel-size.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="List only the N most alike.")
@@ -34,59 +38,52 @@ def command(
     query: str,
     folder: Path,
     descriptor: str,
-    region: str | None,
-    page: int | None,
-    pixel_size: str | None,
     jobs: int | None,
-    query_region: str | None,
-    query_page: int | None,
-    query_pixel_size: str | None,
     top: int | None,
     format: str | None,
     output: Path | None,
     contact_sheet: Path | None,
     matrix: Path | None,
     overwrite: bool,
+    **options: Any,
 ) -> None:
     """Rank a folder's images by how much they look like a query.
 
     FOLDER is searched with all that is below it. Without --page, every plane of a stack is ranked.
     """
-    from texture_scale_app.workers import ONE_THREAD
-
     if contact_sheet and contact_sheet.suffix.lower() != ".png":
         raise click.UsageError("--contact-sheet writes a PNG. End its name with .png.")
-    # Before NumPy loads, so that this process gives the same digits as its workers.
-    os.environ.update(ONE_THREAD)
+    prepare_process()
     from texture_scale.matching.descriptors import find_descriptor
     from texture_scale.tables import BOM
-    from texture_scale_app.matching import outputs
+    from texture_scale_app import outputs
     from texture_scale_app.matching.folder import Source, images_in
     from texture_scale_app.matching.ranking import rank
+    from texture_scale_app.matching.sheet import write_contact_sheet
 
     find_descriptor(descriptor)
-    files = [file for file in images_in(folder) if not outputs.is_contact_sheet(file)]
-    targets = [path for path in (output, contact_sheet, matrix) if path]
-    outputs.claim(targets, [query, *files], overwrite)
-    asked, *more = Source(
-        query, query_page or page, query_region or region, query_pixel_size or pixel_size
-    ).planes()
+    for_query = {name: options.pop(f"query_{name}") or options[name] for name in _OWN_TO_QUERY}
+    masks = [options["mask"], for_query["mask"]]
+    files = images_in(folder, masks)
+    outputs.claim([output, contact_sheet, matrix], [query, *files, *masks], overwrite)
+    asked, *more = Source(query, **options | for_query).planes()
     if more:
         raise click.UsageError(f"The query has {len(more) + 1} planes. Choose with --query-page.")
-    sources = [plane for file in files for plane in Source(file, page, region, pixel_size).planes()]
+    sources = [plane for file in files for plane in Source(file, **options).planes()]
     ranking = rank(asked, sources, descriptor, jobs, all_pairs=matrix is not None).first(top)
 
     if output:
         format = format or ("json" if output.suffix.lower() == ".json" else "csv")
-        outputs.write_text(output, BOM * (format == "csv") + ranking.text(format))
+        outputs.write(output, BOM * (format == "csv") + ranking.text(format))
     else:
         click.echo(ranking.text(format or "table").encode(errors="backslashreplace"), nl=False)
     if contact_sheet:
         best = enumerate(ranking.ranked[:_ON_SHEET], 1)
         tiles = [(source, f"{n}.  {m.similarity:.3f}  {m.verdict}") for n, (source, m) in best]
-        outputs.write_contact_sheet(contact_sheet, [(asked, "Query"), *tiles])
+        tiles.insert(0, (asked, "Query"))
+        write_contact_sheet(contact_sheet, ((s.find(), heading, s.name) for s, heading in tiles))
     if matrix:
-        outputs.write_matrix(matrix, ranking.described)
+        outputs.write(matrix, BOM + ranking.matrix_text())
     if ranking.failed:
         raise click.ClickException(
             f"{len(ranking.failed)} of {len(sources)} images could not be compared."

@@ -12,10 +12,12 @@ from texture_scale.matching.descriptors import find_descriptor
 from texture_scale.matching.framing import Extent
 from texture_scale.matching.search import Description, describe
 from texture_scale.reading import list_planes
+from texture_scale.specimen import Specimen, find_specimen
 from texture_scale.units import parse_pixel_size
 from texture_scale_app.batch.discovery import find_images
 from texture_scale_app.batch.progress import progress
 from texture_scale_app.batch.workers import Workers
+from texture_scale_app.matching.sheet import is_contact_sheet
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,9 @@ class Source:
     page: int | None
     region: str | None
     pixel_size: str | None
+    mask: str | None
+    specimen: str
+    colour: str
 
     def __post_init__(self) -> None:
         # A mistyped option is reported once, and not for every file.
@@ -38,8 +43,19 @@ class Source:
     def name(self) -> str:
         return self.file if self.page is None else f"{self.file} (page {self.page})"
 
+    def find(self) -> Specimen:
+        return find_specimen(
+            self.file,
+            self.region,
+            self.page,
+            self.pixel_size,
+            self.mask,
+            self.specimen,
+            self.colour,
+        )
+
     def describe(self, descriptor: str, against: Extent | None = None) -> Description:
-        return describe(self.file, descriptor, self.region, self.page, self.pixel_size, against)
+        return describe(self.find(), descriptor, against=against)
 
     def planes(self) -> Iterator["Source"]:
         """Each plane of a stack, or only the chosen one. A plain image has no page to choose."""
@@ -50,8 +66,14 @@ class Source:
         return (replace(self, page=page) for page in pages)
 
 
-def images_in(folder: Path) -> list[str]:
-    files = find_images([folder]).files
+def images_in(folder: Path, masks: Sequence[str | None]) -> list[str]:
+    """The samples in and below `folder`, without the `masks` in use or earlier contact sheets."""
+    skipped = {Path(mask).resolve() for mask in masks if mask}
+    files = [
+        file
+        for file in find_images([folder]).files
+        if not is_contact_sheet(file) and Path(file).resolve() not in skipped
+    ]
     if not files:
         raise TextureScaleError(f"There are no images in {folder} or below it.")
     return files

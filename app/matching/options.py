@@ -5,6 +5,10 @@ from functools import reduce
 
 import click
 
+from texture_scale.image.choices import COLOUR_CHOICES, SPECIMEN_CHOICES
+
+MASK_FILE = click.Path(exists=True, dir_okay=False)
+
 _SHARED = (
     click.option(
         "--descriptor",
@@ -13,7 +17,24 @@ _SHARED = (
         show_default=True,
         help="Or sdocs, a setting such as sdocs-36-7, bif-columns, chain-codes or lbp.",
     ),
-    click.option("--region", metavar="X,Y,SIZE", help="The square to compare in every image."),
+    click.option(
+        "--region", metavar="X,Y,SIZE", help="The part of every image. Or X,Y,WIDTH,HEIGHT."
+    ),
+    click.option("--mask", type=MASK_FILE, help="For every image: only its non-zero pixels count."),
+    click.option(
+        "--specimen",
+        type=click.Choice(SPECIMEN_CHOICES),
+        default="auto",
+        show_default=True,
+        help="auto leaves out bars, borders and marks; all takes every pixel.",
+    ),
+    click.option(
+        "--colour",
+        type=click.Choice(COLOUR_CHOICES),
+        default="auto",
+        show_default=True,
+        help="auto takes the lightness, unless that loses a pattern of colours.",
+    ),
     click.option(
         "--page", type=click.IntRange(1), metavar="N", help="The plane of every stack, from 1."
     ),

@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from texture_scale.errors import TextureScaleError
+from texture_scale.image.choices import EXCLUSION_WORDS
 from texture_scale.matching.meaning import meaning_of
 from texture_scale.matching.pair import concerning
-from texture_scale.matching.search import Description, Match, compare
-from texture_scale.tables import csv_text
+from texture_scale.matching.search import Description, Match, compare, similarity_matrix
+from texture_scale.tables import csv_line, csv_text
 from texture_scale_app.matching.folder import Source, describe_all
 from texture_scale_app.terminal import aligned, inert
 
 _COLUMNS = ("rank", "file", "page", "similarity", "verdict", "descriptor", "basis")
-_CSV_COLUMNS = (*_COLUMNS, "warnings", "error")
+_CSV_COLUMNS = (*_COLUMNS, "warnings", "error", "excluded")
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,16 @@ class Ranking:
         for record in records:
             record["warnings"] = " ".join(found["code"] for found in record.get("warnings", ()))
             record["error"] = record.get("error", {}).get("message")
+            own = (part["kind"] for part in record.get("excluded", ()) if part["image"] == "b")
+            record["excluded"] = " ".join(own)
         return csv_text(_CSV_COLUMNS, records)
+
+    def matrix_text(self) -> str:
+        """Every image against every other, as CSV."""
+        names = [source.name for source, _ in self.described]
+        matrix = similarity_matrix([description for _, description in self.described]).tolist()
+        rows = ([name, *row] for name, row in zip(names, matrix, strict=True))
+        return "".join(map(csv_line, [["file", *names], *rows]))
 
     def _records(self) -> list[dict[str, Any]]:
         found = [
@@ -55,6 +65,11 @@ class Ranking:
         for rank, (source, match) in enumerate(self.ranked, 1):
             rows.append((rank, f"{match.similarity:.3f}", match.verdict, match.basis, source.name))
             notes += [f"{source.name}: {caution.message}" for caution in match.warnings]
+        listed = {self.described[0][0], *(source for source, _ in self.ranked)}
+        for source, description in self.described:
+            if description.excluded and source in listed:
+                kinds = dict.fromkeys(EXCLUSION_WORDS[part.kind] for part in description.excluded)
+                notes.append(f"{source.name}: left out its {', '.join(kinds)}.")
         notes += [f"{source.name} was not compared: {error}" for source, error in self.failed]
         meaning = meaning_of(self.described[0][1].descriptor)
         notes.append(
@@ -85,6 +100,6 @@ def rank(
 
 
 def _is_same(source: Source, query: Source) -> bool:
-    return (source.page, source.region) == (query.page, query.region) and (
+    return (source.page, source.region, source.mask) == (query.page, query.region, query.mask) and (
         Path(source.file).resolve() == Path(query.file).resolve()
     )

@@ -28,6 +28,8 @@ class Database:
         self.path = path
         # SQLite makes rivals sleep and retry, which starves some. Threads queue here instead.
         self._turn = threading.RLock()
+        # Writers wait for the disk. They queue here first, so a reader is behind one at most.
+        self._turn_to_write = threading.RLock()
 
     def must_exist(self) -> "Database":
         """For commands that only read, where a wrong path must not look like an empty database."""
@@ -47,7 +49,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which is on the disk when the block ends."""
-        with self.connection() as connection:
+        with self._turn_to_write, self.connection() as connection:
             connection.execute("BEGIN IMMEDIATE")
             yield connection
             connection.commit()

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from texture_scale import extras
 from texture_scale.errors import TextureScaleError
 from texture_scale.matching import histograms
-from texture_scale.matching.columns import bif_columns
 from texture_scale.matching.histograms import Histogram
 from texture_scale.types import Grey
 
@@ -19,6 +18,8 @@ DEFAULT_DESCRIPTOR = "fusion"
 
 _SEGMENT_LENGTHS_PX = (3, 5, 7, 9, 11)
 _PAPER_SIDE_PX = 1024
+# Crosier and Griffin's four scales.
+_COLUMN_SIGMAS = (1, 2, 4, 8)
 # The five-level setting that did best on the half of the album kept for choosing.
 _ALIASES = {"sdocs": "sdocs-18-3"}
 
@@ -54,6 +55,12 @@ def _fusion_scores(query: Any, others: Sequence[Any]) -> NDArray[np.float64]:
     from texture_scale.matching.fusion import fusion_scores
 
     return fusion_scores(query, others)
+
+
+def _bif_columns(grey: Grey) -> Histogram:
+    from texture_scale.matching.columns import bif_columns
+
+    return histograms.from_counts(*bif_columns(grey, [_COLUMN_SIGMAS]))
 
 
 def _sdocs(grey: Grey, bins: int, lengths_px: Sequence[int], levels: int) -> Histogram:
@@ -97,7 +104,7 @@ DESCRIPTORS = {
     descriptor.name: descriptor
     for descriptor in (
         Descriptor("fusion", _fusion, _fusion_scores, longest_px=768, overview_px=384),
-        Descriptor("bif-columns", lambda grey: histograms.from_counts(bif_columns(grey))),
+        Descriptor("bif-columns", _bif_columns),
         Descriptor(
             "lbp",
             partial(_lbp, rings=((8, 1), (8, 2), (8, 3)), method="nri_uniform"),

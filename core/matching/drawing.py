@@ -7,7 +7,7 @@ from PIL import Image, ImageColor
 from texture_scale.image.frame import resample
 from texture_scale.matching.contours import segment, trace
 from texture_scale.matching.edges import skeleton, standardise
-from texture_scale.types import Grey
+from texture_scale.specimen import Specimen
 
 _SEGMENT_PX = 7
 _ZOOM = 2
@@ -16,10 +16,13 @@ _HUES = 36
 _BACKGROUND = (16, 19, 24)
 
 
-def draw_segments(square: Grey, side_px: int) -> Image.Image:
+def draw_segments(square: Specimen, side_px: int) -> Image.Image:
     """The chords of the square's segments at `side_px` across, drawn at twice that size."""
-    level = standardise(resample(square, side_px, side_px))
-    segments = segment(trace(skeleton(level)), _SEGMENT_PX)
+    level = standardise(resample(square.grey, side_px, side_px))
+    lines = skeleton(level)
+    if square.valid is not None:
+        lines &= resample(square.valid.astype(np.float32), side_px, side_px) > 0.5
+    segments = segment(trace(lines), _SEGMENT_PX)
     angles = np.radians(segments.orientations_deg)
     # A little short, so that one segment can be told from the next.
     halves = np.column_stack((np.cos(angles), -np.sin(angles))) * _SEGMENT_PX * 0.33

@@ -1,5 +1,6 @@
 """From grey values to edges one pixel wide, at each level of a pyramid."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -16,6 +17,7 @@ _WEAK_OVER_STRONG = 0.4
 _FAINTEST_EDGE = 0.02
 # OpenCV's Canny takes 16-bit slopes.
 _STEPS_PER_UNIT = 4096
+_CORNER_PX = 64
 
 # A pixel's neighbours as the bits of a byte, anticlockwise from the east.
 _NEIGHBOUR_BITS = np.array([[8, 4, 2], [16, 0, 1], [32, 64, 128]], np.float32)
@@ -23,8 +25,9 @@ _NEIGHBOUR_BITS = np.array([[8, 4, 2], [16, 0, 1], [32, 64, 128]], np.float32)
 
 def standardise(grey: Grey) -> Grey:
     """Mean 0 and standard deviation 1, or all zeros for a constant image."""
-    centred = grey - np.float64(grey.mean(dtype=np.float64))
-    return np.asarray(centred / (centred.std() or 1), np.float32)
+    centred = np.asarray(grey - np.float32(cv2.mean(grey)[0]), np.float32)
+    centred /= cv2.norm(centred) / math.sqrt(centred.size) or 1
+    return centred
 
 
 def halvings(grey: Grey, levels: int) -> Iterator[Grey]:
@@ -80,7 +83,9 @@ def skeleton(level: Grey) -> Mask:
 
 def require_contours(grey: Grey) -> None:
     """Refuse an image whose description would be of rounding error alone."""
-    if not canny(standardise(grey)).any():
+    level = standardise(grey)
+    # In nearly every texture, one corner settles it.
+    if not any(canny(part).any() for part in (level[:_CORNER_PX, :_CORNER_PX], level)):
         raise NoContours(
             "The image has no contours to compare: it is blank, or only shades smoothly. "
             "Choose an image or a region that shows the texture in focus."

@@ -33,7 +33,7 @@ class Framing(NamedTuple):
 VIEW = Framing("view")
 
 # Framings that must all match: the lowest of their scores counts.
-Reading = tuple[Framing, ...]
+Lineup = tuple[Framing, ...]
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Extent:
         pixels = [Framing("pixels", level) for level in levels]
         return [*pixels, VIEW, *(Framing("physical", level) for level in self._physical_levels())]
 
-    def readings(self, other: "Extent") -> list[Reading]:
+    def lineups(self, other: "Extent") -> list[Lineup]:
         """The ways to compare this square with `other`. The one that matches best counts."""
         smaller = self if self.side_px <= other.side_px else other
         pixels = tuple(sorted({smaller.own, smaller._within(self.overview_px)}))
@@ -78,7 +78,7 @@ class Extent:
         return [(Framing("physical", level),)]
 
     def shared_framings(self, other: "Extent") -> list[Framing]:
-        return [framing for reading in self.readings(other) for framing in reading]
+        return [framing for lineup in self.lineups(other) for framing in lineup]
 
     def frame(self, square: Grey, framing: Framing) -> Grey:
         """Resize `square` to the framing, keeping only its middle if that is still too large."""

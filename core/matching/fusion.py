@@ -30,6 +30,9 @@ _TURNED_PENALTY = 1.2
 # The distance that scores one half: about where `similar` pairs begin.
 _HALF_SCORE_DISTANCE = 0.12
 _BATCH = 128
+# In an image over this size, counting about as many points gives the shares well enough. It is
+# prime, so that the grid cannot fall in step with a periodic pattern.
+_COUNTED_PX = 223
 
 
 class Fusion(NamedTuple):
@@ -41,11 +44,15 @@ class Fusion(NamedTuple):
 
 def fusion(grey: Grey) -> Fusion:
     sharp = standardise(grey)
+    grid = min(grey.shape[0], _COUNTED_PX), min(grey.shape[1], _COUNTED_PX)
+    share = grid[0] * grid[1] / grey.size
     columns, patterns = [], []
     for version in (sharp, _blurred(sharp, _SOFTENING_PX)):
-        stacks = [bif_columns(version, sigmas) for sigmas in _COLUMN_SIGMAS]
+        stacks = bif_columns(version, _COLUMN_SIGMAS, grid)
         columns.append(np.concatenate(stacks) * _COLUMNS_WEIGHT / len(stacks))
-        rings = [ternary_patterns(_blurred(version, sigma), *ring) for sigma, *ring in _RINGS]
+        rings = [
+            ternary_patterns(_blurred(version, sigma), *ring, share) for sigma, *ring in _RINGS
+        ]
         patterns.append(np.concatenate(rings, axis=1) * (1 - _COLUMNS_WEIGHT) / len(rings))
     return Fusion(np.sqrt(columns).astype(np.float32), np.sqrt(patterns).astype(np.float32))
 

@@ -1,4 +1,4 @@
-"""How well a similarity matrix agrees with people, or with known classes."""
+"""How well a similarity matrix agrees with people."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,8 +50,3 @@ def matrix_agreement(computed: Matrix, human: Matrix) -> float:
 def _untied(values: Matrix) -> float:
     repeats = np.unique(values, return_counts=True)[1].astype(float)
     return float(values.size**2 - repeats @ repeats) / 2
-
-
-def same_class_hits(similarities: Matrix, classes: Indices, count: int) -> Indices:
-    """For each image, how many of its `count` nearest are of its own class."""
-    return np.asarray((classes[nearest(similarities, count)] == classes[:, None]).sum(axis=1))

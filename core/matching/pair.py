@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from texture_scale.errors import TextureScaleError
-from texture_scale.image.picture import Picture
 from texture_scale.image.region import RegionLike
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, find_descriptor
 from texture_scale.matching.search import Match, compare, describe, extent_of
-from texture_scale.reading import ImageLike, load
+from texture_scale.specimen import MaskLike, SpecimenLike, find_specimen
 
 
 def similarity(
-    a: ImageLike,
-    b: ImageLike,
+    a: SpecimenLike,
+    b: SpecimenLike,
     descriptor: str = DEFAULT_DESCRIPTOR,
     *,
     region_a: RegionLike | None = None,
@@ -22,34 +21,32 @@ def similarity(
     page_b: int | None = None,
     pixel_size_a: str | float | None = None,
     pixel_size_b: str | float | None = None,
+    mask_a: MaskLike | None = None,
+    mask_b: MaskLike | None = None,
+    specimen: str = "auto",
+    colour: str = "auto",
 ) -> float:
     """How alike two textures look, from 0 to 1. Symmetric, and 1 for identical images.
 
-    Each image is its region, or else its largest central square. Brightness, contrast and bit
-    depth play no part. With both pixel sizes known, the two are compared at one physical scale.
+    The largest square of each specimen is compared. Brightness, contrast and bit depth play no
+    part. With both pixel sizes known, the two are compared at one physical scale.
     """
     with concerning("Image a"):
-        first = load(a, page_a, pixel_size_a)
+        first = find_specimen(a, region_a, page_a, pixel_size_a, mask_a, specimen, colour)
     with concerning("Image b"):
-        second = load(b, page_b, pixel_size_b)
-    return match(first, second, descriptor, region_a, region_b).similarity
+        second = find_specimen(b, region_b, page_b, pixel_size_b, mask_b, specimen, colour)
+    return match(first, second, descriptor).similarity
 
 
-def match(
-    a: Picture,
-    b: Picture,
-    descriptor: str = DEFAULT_DESCRIPTOR,
-    region_a: RegionLike | None = None,
-    region_b: RegionLike | None = None,
-) -> Match:
-    """The `similarity` of two loaded images, with its verdict and basis."""
+def match(a: SpecimenLike, b: SpecimenLike, descriptor: str = DEFAULT_DESCRIPTOR) -> Match:
+    """The `similarity` of two images, with its verdict, its basis and what was left out."""
     find_descriptor(descriptor)
     with concerning("Image b"):
-        extent_b = extent_of(b, region_b, descriptor)
+        other = find_specimen(b)
     with concerning("Image a"):
-        first = describe(a, descriptor, region_a, against=extent_b)
+        first = describe(a, descriptor, against=extent_of(other, descriptor))
     with concerning("Image b"):
-        second = describe(b, descriptor, region_b, against=first.extent)
+        second = describe(other, descriptor, against=first.extent)
     return compare(first, [second])[0]
 
 

@@ -6,35 +6,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texture_scale.thv.kernels.simd import compiled
-from texture_scale.types import Grey
+from texture_scale.types import Grey, Indices
 
 _POINTS = 8
+# Its multiples pick rows evenly, and in step with no period.
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 _CODES = np.arange(2**_POINTS)
 # Row k reorders a histogram of codes as turning the image by k steps of 45° would.
 TURNS = np.array([(_CODES << k | _CODES >> _POINTS - k) % _CODES.size for k in range(_POINTS)])
 
 
-def ternary_patterns(grey: Grey, radius_px: float, threshold: float) -> NDArray[np.float64]:
+def ternary_patterns(
+    grey: Grey, radius_px: float, threshold: float, share: float = 1.0
+) -> NDArray[np.float64]:
     """Shares of each code: [ring as it is or turned by 22.5°, lighter or darker, code].
 
     Bit k is the point k·45° anticlockwise from the east. It is set where that point differs from
     the centre by more than `threshold` times the image's mean difference. A ring's shares sum to 1.
+    Only this `share` of the rows is counted.
     """
     grey = np.ascontiguousarray(grey, np.float32)
+    margin = math.floor(radius_px) + 1
+    rows = np.arange(margin, len(grey) - margin)
+    rows = rows[rows * _GOLDEN_RATIO % 1 < share]
     shares = []
     for half_step in (0, 0.5):
         points = radius_px * np.exp(-2j * np.pi * (np.arange(_POINTS) + half_step) / _POINTS)
         offsets = np.column_stack((points.imag, points.real)).round(9)
-        counts = _count_codes(grey, offsets, math.floor(radius_px) + 1, threshold)
+        counts = _count_codes(grey, rows, offsets, margin, threshold)
         shares.append(counts / counts.sum())
     return np.array(shares)
 
 
 @compiled
 def _count_codes(
-    grey: Grey, offsets: NDArray[np.float64], margin: int, threshold: float
+    grey: Grey, rows: Indices, offsets: NDArray[np.float64], margin: int, threshold: float
 ) -> NDArray[np.int64]:
-    rows, width = range(margin, grey.shape[0] - margin), grey.shape[1] - 2 * margin
+    width = grey.shape[1] - 2 * margin
     differences = np.empty(width, np.float32)
     totals = np.zeros(width)
     for row in rows:

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from texture_scale.errors import NoContours, TextureScaleError
-from texture_scale.image.picture import Picture
+from texture_scale.image.arithmetic import default_arithmetic
+from texture_scale.image.caution import Caution
 from texture_scale.image.region import Region, RegionLike
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, find_descriptor
 from texture_scale.matching.edges import require_contours
 from texture_scale.matching.framing import Basis, Extent, Framing
 from texture_scale.matching.meaning import Verdict, meaning_of
-from texture_scale.reading import ImageLike, load
-from texture_scale.result import Caution
+from texture_scale.specimen import Exclusion, MaskLike, Specimen, SpecimenLike, find_specimen
 
 _DECIMALS = 6
 _SCALES_APART = Caution(
@@ -35,15 +35,32 @@ class Description:
     region: Region
     extent: Extent
     features: dict[Framing, Any]
+    excluded: tuple[Exclusion, ...] = ()
+
+
+@dataclass(frozen=True)
+class PairExclusion(Exclusion):
+    """Something that was left out of one of two images, unasked.
+
+    Attributes:
+        image: `a` for the first image, which is a search's query, or `b` for the second.
+    """
+
+    image: Literal["a", "b"]
 
 
 @dataclass(frozen=True)
 class Match:
     """How alike two textures are.
 
-    `similarity` runs from 0 to 1, and `verdict` places it among the scores of known pairs.
-    `basis` is `pixels` if the two were compared pixel for pixel, `view` if they were first
-    resized to one size, and `physical` if to one pixel size.
+    Attributes:
+        similarity: From 0 to 1, where 1 is identical.
+        verdict: `close`, `similar` or `different`: how the score stands among those of known pairs.
+        descriptor: The way in which the textures were described.
+        basis: `pixels` if the two were compared pixel for pixel, `view` if they were first resized
+            to one size, and `physical` if to one pixel size.
+        warnings: Reasons to doubt the score.
+        excluded: What was left out of either image unasked, such as a scale bar.
     """
 
     similarity: float
@@ -51,42 +68,48 @@ class Match:
     descriptor: str
     basis: Basis
     warnings: list[Caution]
+    excluded: list[PairExclusion]
 
 
-def extent_of(picture: Picture, region: RegionLike | None, descriptor: str) -> Extent:
-    side_px, method = picture.square(region)[0].size, find_descriptor(descriptor)
-    return Extent(side_px, picture.pixel_size_um, method.longest_px, method.overview_px)
+def extent_of(found: Specimen, descriptor: str) -> Extent:
+    side_px, method = len(found.square().grey), find_descriptor(descriptor)
+    return Extent(side_px, found.picture.pixel_size_um, method.longest_px, method.overview_px)
 
 
+@default_arithmetic
 def describe(
-    image: ImageLike,
+    image: SpecimenLike,
     descriptor: str = DEFAULT_DESCRIPTOR,
     region: RegionLike | None = None,
     page: int | None = None,
     pixel_size: str | float | None = None,
     against: Extent | None = None,
+    *,
+    mask: MaskLike | None = None,
+    specimen: str = "auto",
+    colour: str = "auto",
 ) -> Description:
-    """Describe `region`, or else the largest central square. Raises NoContours if it is blank.
+    """Describe the largest square of the specimen. Raises NoContours if it is blank.
 
     Giving another description's extent as `against` skips what is not needed to compare with it.
     """
     method = find_descriptor(descriptor)
-    picture = load(image, page, pixel_size)
-    chosen, square = picture.square(region)
-    extent = extent_of(picture, chosen, descriptor)
-    require_contours(extent.frame(square, extent.own))
+    found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
+    square, extent = found.square(), extent_of(found, descriptor)
+    require_contours(extent.frame(square.grey, extent.own))
     features: dict[Framing, Any] = {}
     for framing in extent.shared_framings(against) if against else extent.framings():
         features[framing] = None
-        framed = extent.frame(square, framing)
+        framed = extent.frame(square.grey, framing)
         # A texture can vanish at one magnification, and then has no features there.
         with suppress(NoContours):
             if framing != extent.own:
                 require_contours(framed)
             features[framing] = method.extract(framed)
-    return Description(method.name, chosen, extent, features)
+    return Description(method.name, square.region, extent, features, found.excluded)
 
 
+@default_arithmetic
 def compare(query: Description, candidates: Sequence[Description]) -> list[Match]:
     """The query's match with each candidate, in their order."""
     meaning = meaning_of(query.descriptor)
@@ -95,10 +118,14 @@ def compare(query: Description, candidates: Sequence[Description]) -> list[Match
         measured = query.extent.pixel_size_um and candidate.extent.pixel_size_um
         warnings = [_SCALES_APART] if measured and basis == "view" else []
         basis = "physical" if measured and not warnings else basis
-        matches.append(Match(score, meaning.verdict(score), query.descriptor, basis, warnings))
+        excluded = [PairExclusion(**vars(part), image="a") for part in query.excluded]
+        excluded += [PairExclusion(**vars(part), image="b") for part in candidate.excluded]
+        verdict = meaning.verdict(score)
+        matches.append(Match(score, verdict, query.descriptor, basis, warnings, excluded))
     return matches
 
 
+@default_arithmetic
 def similarity_matrix(descriptions: Sequence[Description]) -> NDArray[np.float64]:
     """(n, n) scores of every pair: symmetric, with ones on the diagonal."""
     matrix = np.eye(len(descriptions))
@@ -110,13 +137,13 @@ def similarity_matrix(descriptions: Sequence[Description]) -> NDArray[np.float64
 
 
 def _best(query: Description, others: Sequence[Description]) -> list[tuple[float, Basis]]:
-    """Each of the others' score under its best reading, and that reading's basis."""
+    """Each of the others' score under its best lineup, and that lineup's basis."""
     best = []
     for other, scores in zip(others, _scores(query, others), strict=True):
         options = []
-        for reading in query.extent.readings(other.extent):
-            lowest = min((scores[framing] for framing in reading if framing in scores), default=0.0)
-            options.append((lowest, reading[0].basis))
+        for lineup in query.extent.lineups(other.extent):
+            lowest = min((scores[framing] for framing in lineup if framing in scores), default=0.0)
+            options.append((lowest, lineup[0].basis))
         best.append(max(options, key=lambda option: option[0]))
     return best
 

@@ -1,6 +1,6 @@
 """Dong and Chantler's three stimuli. Each keeps one kind of information about a texture.
 
-All take an image with its `region` and `page`, and use the whole of it unless given a region.
+All take an image with its `region` and `page`, and use the whole of its specimen.
 """
 
 import numpy as np
@@ -9,28 +9,31 @@ from numpy.typing import NDArray
 
 from texture_scale.drawing.backdrop import backdrop
 from texture_scale.errors import TextureScaleError
+from texture_scale.image.arithmetic import default_arithmetic
 from texture_scale.image.region import RegionLike
 from texture_scale.matching.edges import require_contours, skeleton, standardise
-from texture_scale.reading import ImageLike, load
+from texture_scale.specimen import SpecimenLike, find_specimen
 from texture_scale.types import Grey, Mask
 
 _GREEN = (0, 255, 0)
 
 
+@default_arithmetic
 def contour_map(
-    image: ImageLike, region: RegionLike | None = None, page: int | None = None
+    image: SpecimenLike, region: RegionLike | None = None, page: int | None = None
 ) -> Mask:
-    """True on the thinned Canny edges, in the image's own shape. Keeps long-range shape."""
-    grey = _pixels(image, region, page)
+    """True on the thinned Canny edges, in the specimen's own shape. Keeps long-range shape."""
+    grey = find_specimen(image, region, page).grey
     require_contours(grey)
     return skeleton(standardise(grey))
 
 
+@default_arithmetic
 def phase_scrambled(
-    image: ImageLike, region: RegionLike | None = None, page: int | None = None, seed: int = 0
+    image: SpecimenLike, region: RegionLike | None = None, page: int | None = None, seed: int = 0
 ) -> Grey:
     """Grey values with the image's mean and power spectrum, but random phases. Not clipped."""
-    grey = _pixels(image, region, page)
+    grey = find_specimen(image, region, page).grey
     # The phases of real noise have the symmetry that keeps the result real.
     phases = np.angle(scipy.fft.rfft2(np.random.default_rng(seed).standard_normal(grey.shape)))
     phases[0, 0] = 0
@@ -38,8 +41,9 @@ def phase_scrambled(
     return np.asarray(scipy.fft.irfft2(spectrum, grey.shape), np.float32)
 
 
+@default_arithmetic
 def shuffled_blocks(
-    image: ImageLike,
+    image: SpecimenLike,
     region: RegionLike | None = None,
     page: int | None = None,
     seed: int = 0,
@@ -49,7 +53,7 @@ def shuffled_blocks(
 
     Green lines, one pixel wide, go between and around the blocks and hide none of them.
     """
-    grey = _pixels(image, region, page)
+    grey = find_specimen(image, region, page).grey
     if not 1 <= block_px <= min(grey.shape):
         raise TextureScaleError(f"Choose blocks of 1 to {min(grey.shape)} px.")
     rows, columns = (side // block_px for side in grey.shape)
@@ -62,8 +66,3 @@ def shuffled_blocks(
         top, left = row * pitch + 1, column * pitch + 1
         picture[top : top + block_px, left : left + block_px] = block[..., None]
     return picture
-
-
-def _pixels(image: ImageLike, region: RegionLike | None, page: int | None) -> Grey:
-    picture = load(image, page)
-    return picture.grey if region is None else picture.square(region)[1]

@@ -1,27 +1,16 @@
-"""The commands, the route and the Compare page give the library's scores."""
+"""The commands and the route give the library's scores."""
 
-import io
 import json
 
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect
 
 import texture_scale as ts
 from tests.batches import rows_of, run, stack, write
-from tests.browser import assert_accessible, drop_files
 from tests.image_files import pillow_file, texture
+from tests.matching.samples import BLANK, FILES, QUERY
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR
-from texture_scale.matching.meaning import meaning_of
-
-QUERY = pillow_file(texture("cells"))
-FILES = {
-    "=weave.png": pillow_file(texture("weave")),
-    "cells.png": pillow_file(texture("cells", seed=1)),
-    "more/dots.png": pillow_file(texture("dots")),
-}
-BLANK = pillow_file(np.full((256, 256), 9, np.uint8))
 
 
 @pytest.fixture
@@ -109,6 +98,7 @@ def test_the_route_answers_as_the_library(server):
         "descriptor": DEFAULT_DESCRIPTOR,
         "basis": "pixels",
         "warnings": [],
+        "excluded": [],
     }
     fields = {
         "descriptor": "sdocs-36-7",
@@ -135,53 +125,3 @@ def test_the_route_says_which_image_is_at_fault(server, b, fields, code, message
     answer = post(server, QUERY, b, **fields)
     assert (answer.status_code, answer.json()["error"]["code"]) == (422, code)
     assert answer.json()["error"]["message"].startswith(message)
-
-
-def test_the_page_ranks_candidates_with_their_maps_and_scales(server, page):
-    page.goto(f"{server.url}/compare")
-    expect(page.locator("[data-meaning]:visible")).to_contain_text(
-        f"{meaning_of('fusion').close_from:.3f}"
-    )
-    candidates = {
-        "<i>weave</i>": FILES["=weave.png"],
-        "blank": BLANK,
-        "stack": stack(1),
-        "cells": FILES["cells.png"],
-    }
-    drop_files(page, "#candidate-zone", candidates)
-    expect(page.locator("#status")).to_have_text("Now add a query.")
-    drop_files(page, "#query-zone", {"query": QUERY})
-    expect(page.locator("#status")).to_have_text("Ranked 2 of 4.")
-    cards = page.locator("#candidates .sample")
-    expect(cards.locator("h3")).to_have_text(["1. cells", "2. <i>weave</i>", "blank", "stack"])
-    score = cards.first.locator("[data-part=score]")
-    expect(score).to_have_text(f"{ts.similarity(QUERY, FILES['cells.png']):.3f}")
-    expect(cards.first).to_contain_text(f"{ts.estimate(FILES['cells.png']).jnd:.1f} jnd")
-    drawn = Image.open(io.BytesIO(cards.first.locator("[data-part=segments]").screenshot()))
-    assert np.ptp(np.asarray(drawn.convert("RGB")), axis=2).max() > 50
-    expect(cards.nth(2)).to_contain_text("no contours")
-    assert_accessible(page)
-
-    cards.last.get_by_label("Plane").select_option("2")
-    expect(page.locator("#status")).to_have_text("Ranked 3 of 4.")
-    page.get_by_label("Compare by").select_option("sdocs")
-    expect(score).to_have_text(f"{ts.similarity(QUERY, FILES['cells.png'], 'sdocs'):.3f}")
-    expect(page.locator("[data-meaning]:visible")).to_have_attribute("data-meaning", "sdocs")
-
-
-def test_the_pages_example_can_be_rearranged(server, page):
-    page.goto(f"{server.url}/compare")
-    page.get_by_role("button", name="Try an example").click()
-    expect(page.locator("#status")).to_have_text("Ranked 4 of 4.")
-    cards = page.locator("#candidates .sample")
-    expect(cards.first.locator("h3")).to_have_text("1. cells, another part")
-    cards.first.get_by_role("button", name="Use as query").click()
-    expect(cards.first.locator("h3")).to_have_text("1. cells")
-    for card, size in ((page.locator("#query .sample"), "1 µm"), (cards.first, "1um")):
-        card.get_by_label("Pixel size").fill(size)
-        card.get_by_label("Pixel size").press("Enter")
-    expect(page.locator("#candidates")).to_contain_text("at one physical scale")
-    cards.last.get_by_role("button", name="Remove").click()
-    expect(page.locator("#status")).to_have_text("Ranked 3 of 3.")
-    page.get_by_role("button", name="Start again").click()
-    expect(page.locator(".sample")).to_have_count(0)

@@ -48,11 +48,7 @@ def test_matrix_agreement_equals_listing_every_trial():
 
 
 def test_an_image_is_not_its_own_neighbour():
-    assert measures.same_class_hits(EXPECTED + np.eye(3), np.array([0, 1, 1]), 1).tolist() == [
-        0,
-        0,
-        1,
-    ]
+    assert measures.nearest(EXPECTED + np.eye(3), 1).tolist() == [[1], [0], [1]]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +102,7 @@ def test_distances_are_turned_round():
     ("text", "message"),
     [
         ("", "3 images or more"),
-        ("a,b,z\n1,.8,.1\n.8,1,.25\n.1,.25,1", "Line 1: the folder has no image called 'z'"),
+        ("a,b,z\n1,.8,.1\n.8,1,.25\n.1,.25,1", "Line 1: there is no image called 'z'"),
         ("a,b,a\n1,.8,.1\n.8,1,.25\n.1,.25,1", "a.png has two rows or columns"),
         ("a,b,c\n1,.8,.1\n.8,1,high\n.1,.25,1", "Line 3: value 3 is 'high'"),
         (",a,b,c\na,1,.8,\nb,.8,1,.25\nc,,.25,1", "Line 2: a.png with more/c.tif has no value"),
@@ -125,8 +121,8 @@ def test_a_faulty_matrix_is_explained(text, message):
 def test_pairs_are_found_by_name_unless_it_is_ambiguous():
     text = b"Alike A;Alike B;Unlike A;Unlike B;observer\nb;a.png;more/c;a;7\n"
     assert read_pairs_of_pairs(text, IMAGES).tolist() == [[1, 0, 2, 0]]
-    with pytest.raises(InvalidTable, match=r"Line 2: 'b' could be b\.png or more/b\.png"):
-        read_pairs_of_pairs(text, [*IMAGES, "more/b.png"])
+    with pytest.raises(InvalidTable, match=r"Line 2: b could be b\.png or b\.tif"):
+        read_pairs_of_pairs(text, [*IMAGES, "b.tif"])
 
 
 def test_pertexs_matrix_is_read_as_it_comes():

@@ -9,12 +9,13 @@ import pytest
 
 import texture_scale as ts
 from tests.image_files import pillow_file, texture, tiff_file
+from tests.matching import retrieval
 from tests.needs import need_data, need_extra
 from texture_scale import matching, synthetic
 from texture_scale.errors import InvalidRegion, NoContours, PageRequired
 from texture_scale.matching.descriptors import DESCRIPTORS, UnknownDescriptor
 from texture_scale.matching.framing import Extent
-from texture_scale.matching.meaning import meaning_of, measure_meaning
+from texture_scale.matching.meaning import meaning_of
 from texture_scale.matching.patterns import TURNS, ternary_patterns
 
 KINDS = ["fusion", "sdocs", "sdocs-36-ms", "chain-codes", "bif-columns", "lbp"]
@@ -173,15 +174,46 @@ def test_every_descriptor_has_a_measured_meaning():
         meaning = meaning_of(name)
         assert meaning.different.median < meaning.similar_from < meaning.close_from <= 1
         assert meaning.different.median < meaning.same.median
-    meaning = measure_meaning(np.array([0.5, 0.96, 1, 1]), np.linspace(0, 1, 1001))
+    meaning = retrieval.measure_meaning(np.array([0.5, 0.96, 1, 1]), np.linspace(0, 1, 1001))
     assert (meaning.similar_from, meaning.close_from) == (0.95, 0.998)
     assert meaning.same.shares == {"close": 0.5, "similar": 0.25, "different": 0.25}
 
 
-def test_the_default_halves_lbps_misses_on_held_out_album_textures():
-    need_extra("research")
-    from benchmarks.matching import album_scores, misses
+def test_the_default_gives_the_published_figures_on_the_album():
+    scores = retrieval.album_scores(need_data("brodatz"), "fusion")
+    assert retrieval.misses(scores)[1].sum() == pytest.approx(26, abs=1)
+    measured, stored = retrieval.held_out_meaning(scores), meaning_of("fusion")
+    assert (measured.close_from, measured.similar_from) == pytest.approx(
+        (stored.close_from, stored.similar_from), abs=0.002
+    )
 
-    album = need_data("brodatz")
-    ours, theirs = (misses(album_scores(album, name))[1].sum() for name in ("fusion", "lbp"))
-    assert 2 * ours <= theirs
+
+@pytest.mark.parametrize("period_px", [4, 8, 13])
+def test_counting_part_of_a_periodic_picture_favours_no_phase(period_px):
+    tile = np.random.default_rng(0).random((period_px, period_px), np.float32)
+    cloth = np.tile(tile, (160, 160))[:640, :640]
+    whole, part = (ternary_patterns(cloth, 3, 0.5, share) for share in (1, 0.12))
+    assert np.abs(whole - part).sum() / len(whole) < 0.2
+
+
+def test_a_quarter_turn_or_a_small_shift_costs_little():
+    whole = photo(size=640)
+    assert ts.similarity(whole, np.rot90(whole)) > 0.9
+    assert ts.similarity(whole[:600, :600], whole[6:606, 10:610]) > 0.85
+
+
+def test_what_lies_under_a_mask_changes_no_score():
+    mask = np.ones((320, 320), bool)
+    mask[60:180, 100:260] = False
+    whole, other = photo(size=320), photo(seed=1)
+    scores = {
+        ts.similarity(np.where(mask, whole, under), other, mask_a=mask)
+        for under in (0, photo("weave", size=320))
+    }
+    assert len(scores) == 1 and meaning_of("fusion").verdict(scores.pop()) == "close"
+
+
+def test_scores_are_the_same_under_strict_arithmetic():
+    expected = ts.similarity(photo(), photo("weave"))
+    with np.errstate(all="raise"):
+        assert ts.similarity(photo(), photo("weave")) == expected

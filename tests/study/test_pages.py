@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import assert_accessible
+from tests.browser import assert_accessible, drag
 from tests.study.running import make_study, study_command, write_images
 from texture_scale_app.storage.database import Database
 
@@ -27,14 +27,9 @@ def finished(page):
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
 
 
-def drag(page, start, end):
-    """Between two points of the 640 frame, at whatever size it is shown."""
-    box = page.locator("#canvas").bounding_box()
-    zoom = box["width"] / 640
-    page.mouse.move(box["x"] + start[0] * zoom, box["y"] + start[1] * zoom)
-    page.mouse.down()
-    page.mouse.move(box["x"] + end[0] * zoom, box["y"] + end[1] * zoom, steps=3)
-    page.mouse.up()
+def draw(page, *points):
+    """Through points of the 640 frame, at whatever size it is shown."""
+    drag(page, "#canvas", *((x / 640, y / 640) for x, y in points))
 
 
 def open_results(page, study):
@@ -51,8 +46,8 @@ def test_a_window_study_by_mouse_and_keyboard_with_a_reload(page, server, folder
     at_trial(page, 1)
     assert_accessible(page)
     expect(page.locator("#next")).to_be_disabled()
-    drag(page, (50, 50), (400, 400))
-    drag(page, (270, 270), (370, 300))
+    draw(page, (50, 50), (400, 400))
+    draw(page, (270, 270), (370, 300))
     page.locator("#next").dblclick()
 
     at_trial(page, 2)
@@ -61,11 +56,11 @@ def test_a_window_study_by_mouse_and_keyboard_with_a_reload(page, server, folder
     page.reload()
     at_trial(page, 2)
     assert page.locator("#canvas").screenshot() == picture
-    drag(page, (150, 600), (100, 400))  # Up and left, past where a square fits.
+    draw(page, (150, 600), (100, 400))  # Up and left, past where a square fits.
     page.keyboard.press("Enter")
 
     at_trial(page, 3)
-    drag(page, (100, 100), (200, 200))
+    draw(page, (100, 100), (200, 200))
     for key in ("+", "+", "ArrowRight", "Enter"):
         page.keyboard.press(key)
 
@@ -254,8 +249,8 @@ def test_keys_outlast_a_click_on_the_margin_and_a_square_outlasts_a_slip(page, s
     page.set_viewport_size({"width": 360, "height": 700})
     start(page, window)
     at_trial(page, 1)
-    drag(page, (270, 270), (370, 370))
-    drag(page, (50, 50), (66, 66))  # 8 px on this screen.
+    draw(page, (270, 270), (370, 370))
+    draw(page, (50, 50), (66, 66))  # 8 px on this screen.
     page.mouse.click(3, 300)
     for key in ("ArrowRight", "Enter"):
         page.keyboard.press(key)

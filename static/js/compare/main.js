@@ -2,15 +2,22 @@
 
 import { request } from "../api.js";
 import { $ } from "../dom.js";
-import { acceptFiles } from "../drop.js";
+import { acceptFiles, isHidden, pathOf } from "../drop.js";
+import { settle } from "../settle.js";
 import { Sample } from "./sample.js";
 
 const MOST_CANDIDATES = 100;
 const AT_ONCE = 2;
+const CHOICES = [$("#controls [name=specimen]"), $("#controls [name=colour]")];
+const SUFFIXES = $("#controls").dataset.suffixes.split(" ");
 
 let query = null;
 let candidates = [];
+let examples = [];
 let inFlight = 0;
+
+const everySample = () => [query, ...candidates].filter(Boolean);
+const unanswered = () => everySample().filter((sample) => sample.error?.retriable);
 
 const actions = {
   changed(sample) {
@@ -18,11 +25,13 @@ const actions = {
     update();
   },
   promote(sample) {
+    settle($("main"));
     candidates = [query, ...candidates].filter((other) => other && other !== sample);
     setQuery(sample);
     sample.part("remove").focus();
   },
   remove(sample) {
+    settle($("main"));
     candidates = candidates.filter((other) => other !== sample);
     if (sample === query) setQuery(null);
     else update();
@@ -31,7 +40,7 @@ const actions = {
 };
 
 function forgetMatches() {
-  for (const sample of [query, ...candidates]) sample?.forgetMatch();
+  for (const sample of everySample()) sample.forgetMatch();
 }
 
 function setQuery(sample) {
@@ -40,26 +49,43 @@ function setQuery(sample) {
   update();
 }
 
-/** With several files, the first is the query and the rest are candidates. */
-function takeQuery([first, ...rest]) {
-  query = new Sample(first, actions);
-  forgetMatches();
-  takeCandidates(rest);
+/** A folder's notes and hidden files are no samples. A file that was picked by itself always is. */
+function isSample(file) {
+  if (pathOf(file) === file.name) return true;
+  return !isHidden(file) && SUFFIXES.some((suffix) => file.name.toLowerCase().endsWith(suffix));
 }
 
-function takeCandidates(files) {
-  const room = MOST_CANDIDATES - candidates.length;
-  $("#problem").textContent = files.length > room
-    ? `This page takes ${MOST_CANDIDATES} candidates, so ${files.length - room} were left out. For more, use the command line: texture-scale similar QUERY FOLDER`
-    : "";
-  candidates.push(...files.slice(0, room).map((file) => new Sample(file, actions)));
+/** With `asQuery`, the first file is the query and the rest are candidates. Returns the new samples. */
+function take(files, asQuery) {
+  const images = files.filter(isSample);
+  const room = MOST_CANDIDATES - candidates.length + asQuery;
+  const notes = [];
+  if (!images.length) notes.push("That folder holds no images.");
+  else if (images.length < files.length) notes.push(`Skipped ${files.length - images.length} of the folder’s files, as hidden or not images.`);
+  if (images.length > room) {
+    notes.push(`This page takes ${MOST_CANDIDATES} candidates, so ${images.length - room} were left out. For more, use the command line: texture-scale similar QUERY FOLDER`);
+  }
+  $("#problem").textContent = notes.join(" ");
+  const added = images.slice(0, room).map((file) => new Sample(file, actions));
+  candidates.push(...added.slice(asQuery ? 1 : 0));
+  if (asQuery && added.length) setQuery(added[0]);
+  else update();
+  return added;
+}
+
+function retry() {
+  for (const sample of unanswered()) sample.retry();
   update();
 }
 
 /** Start whichever requests are due, and show what is known. */
 function update() {
-  for (const sample of [query, ...candidates]) {
-    const step = inFlight < AT_ONCE && sample?.nextStep(query, $("#descriptor").value);
+  const failed = unanswered();
+  // With no connection, the rest would only fail one by one.
+  const paused = failed.some((sample) => !sample.error.status);
+  const choices = Object.fromEntries(CHOICES.map(({ name, value }) => [name, value]));
+  for (const sample of paused ? [] : everySample()) {
+    const step = inFlight < AT_ONCE && sample.nextStep(query, $("#descriptor").value, choices);
     if (!step) continue;
     inFlight++;
     step().then(() => {
@@ -73,6 +99,8 @@ function update() {
   list($("#query"), query ? [query] : []);
   list($("#candidates"), ranked);
   $("#controls").hidden = !query && !candidates.length;
+  $("#outage").hidden = !failed.length;
+  $("#outage .notice").textContent = failed[0]?.error.message ?? "";
   $("#status").textContent = status();
 }
 
@@ -111,20 +139,29 @@ async function showExample() {
   });
   try {
     const loaded = await Promise.all(files);
-    candidates = [];
-    takeQuery(loaded);
+    // The user's own images stay, and so does their query.
+    candidates = candidates.filter((sample) => !examples.includes(sample));
+    examples = take(loaded, !query || examples.includes(query));
   } catch (error) {
     $("#problem").textContent = error.message;
   }
 }
 
-acceptFiles($("#query-zone"), takeQuery);
-acceptFiles($("#candidate-zone"), takeCandidates);
+acceptFiles($("#query-zone"), (files) => take(files, true));
+acceptFiles($("#candidate-zone"), (files) => take(files, false));
 $("#example").onclick = showExample;
 $("#descriptor").onchange = () => {
   showMeaning();
   setQuery(query);
 };
+for (const choice of CHOICES) {
+  choice.onchange = () => {
+    for (const sample of everySample()) sample.forget();
+    update();
+  };
+}
+$("#retry").onclick = retry;
+addEventListener("online", retry);
 $("#clear").onclick = () => {
   candidates = [];
   $("#problem").textContent = "";

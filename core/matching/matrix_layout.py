@@ -22,7 +22,8 @@ def matrix_layout(grid: list[Record], images: int) -> tuple[list[Label], list[La
     whole = _trimmed(grid)
     (line, first), *rest = whole
     width, edge = len(first), [cells[0] for _, cells in rest]
-    header = counts_up(first) and edge != first[1:]
+    # A first row of 0.0, 1.0, 2.0 is more likely to be distances.
+    header = all(map(str.isdigit, first)) and counts_up(first) and edge != first[1:]
     if len(whole) == width == images and all(map(_is_number, first)) and not header:
         counted = [(line, str(number)) for number in range(width)]
         return counted, counted, whole
@@ -44,7 +45,11 @@ def matrix_layout(grid: list[Record], images: int) -> tuple[list[Label], list[La
 
 def counts_up(cells: list[str]) -> bool:
     """Whether the cells run 0, 1, 2… or 1, 2, 3…"""
-    return any(cells == list(map(str, range(first, first + len(cells)))) for first in (0, 1))
+    try:
+        numbers = [float(cell) for cell in cells]
+    except ValueError:
+        return False
+    return any(numbers == list(range(first, first + len(cells))) for first in (0, 1))
 
 
 def _labelled(records: list[Record]) -> tuple[list[Label], list[Record]]:
