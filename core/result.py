@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import InitVar, asdict, dataclass, fields
-from typing import Any, Self, TypedDict
+from typing import Any, TypedDict
 
 from PIL import Image
 
@@ -12,40 +12,15 @@ from texture_scale.image.caution import Caution
 from texture_scale.image.frame import FRAME_PX
 from texture_scale.image.region import Region
 from texture_scale.specimen import Exclusion, Specimen
-from texture_scale.types import Grey, Samples
+from texture_scale.types import Samples
 
 __all__ = ["Caution", "Measurement", "Result", "common_fields"]
 
 _THUMBNAIL_PX = FRAME_PX // 2
 
 
-@dataclass(frozen=True)
-class Result(ABC):
-    """Base of the frozen dataclasses whose fields are the JSON's keys."""
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-    def with_thumbnail(self, analysed: Grey) -> Self:
-        """Keep a small copy of the analysed pixels to draw on, outside the fields."""
-        vars(self)["_thumbnail"] = backdrop(analysed, _THUMBNAIL_PX)
-        return self
-
-    def overlay(self, analysed: Grey | None = None) -> Image.Image:
-        """The result drawn over the pixels that were analysed, or else over their thumbnail."""
-        under = vars(self)["_thumbnail"] if analysed is None else backdrop(analysed, FRAME_PX)
-        return self._draw(under.convert("RGB"))
-
-    @abstractmethod
-    def _draw(self, canvas: Image.Image) -> Image.Image:
-        """Draw on `canvas`, which shows exactly the analysed area at any zoom."""
-
-    def _repr_png_(self) -> bytes:
-        return png_bytes(self.overlay())
-
-
 @dataclass(frozen=True, kw_only=True)
-class Measurement(Result):
+class Measurement(ABC):
     """Base of the frozen dataclasses whose fields are the JSON's keys.
 
     Each also has a `region`: the part that its picture shows, or None for the whole image.
@@ -54,6 +29,11 @@ class Measurement(Result):
         specimen_region: The rectangle round the specimen. It is the same for every measure.
         excluded: What was left out unasked.
         colour: What was measured: `luma`, `red`, `green`, `blue`, or a `mix` of the three.
+        image_width_px: The width of the upright image.
+        image_height_px: Its height.
+        pixel_size_um: The width of one pixel, if it is known.
+        pixel_size_source: Where the pixel size came from.
+        warnings: Reasons to doubt the result, each with what to do.
     """
 
     specimen_region: Region
@@ -85,6 +65,13 @@ class Measurement(Result):
             under = vars(self)["thumbnail"] if analysed is None else backdrop(analysed, FRAME_PX)
         return self._draw(under.convert("RGB"))
 
+    @abstractmethod
+    def _draw(self, canvas: Image.Image) -> Image.Image:
+        """Draw on `canvas`, which shows exactly the analysed area at any zoom."""
+
+    def _repr_png_(self) -> bytes:
+        return png_bytes(self.overlay())
+
 
 class _CommonFields(TypedDict):
     specimen_region: Region
@@ -110,3 +97,6 @@ def common_fields(found: Specimen, shown: Specimen | None = None) -> _CommonFiel
         pixel_size_source=picture.pixel_size_source,
         thumbnail=(shown or found).backdrop(_THUMBNAIL_PX),
     )
+
+
+Result = Measurement

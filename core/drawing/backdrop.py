@@ -32,13 +32,23 @@ def backdrop(
     if left_out is not None and left_out.any():
         hatched = _resized(left_out.view(np.uint8) * np.uint8(255), size) > 0
     kept = None if hatched is None or hatched.all() else ~hatched
-    low, high = levels or grey_levels(small, kept)
-    if low == high:
+    low, high = levels or display_range(small, kept)
+    if small.dtype == np.uint8 and (low, high) == (0, 255):
+        shown = small
+    elif low == high:
         shown = np.full(small.shape, 128, np.uint8)
     else:
         shown = np.clip((small - np.float32(low)) * np.float32(255 / (high - low)) + 0.5, 0, 255)
     image = Image.fromarray(shown.astype(np.uint8))
     return image if hatched is None else _hatch(image.convert("RGB"), hatched)
+
+
+def display_range(pixels: Samples, kept: Mask | None = None) -> tuple[float, float]:
+    """Grey is stretched both ways. That would falsify colours, so dim ones are only brightened."""
+    low, high = grey_levels(pixels, kept)
+    if pixels.ndim == 2:
+        return low, high
+    return min(low, 0), 255 if pixels.dtype == np.uint8 and high > 127 else high
 
 
 def _resized(pixels: Samples, size: tuple[int, int]) -> Samples:

@@ -5,7 +5,7 @@ from functools import cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from texture_scale.units import format_length
+from texture_scale.units import format_length, format_pixels
 
 # The window has this colour in every picture.
 RED = (255, 0, 0)
@@ -40,7 +40,7 @@ def draw_text(
 def length_label(length_px: float, pixel_size_um: float | None) -> str:
     """A length in a unit that suits it, or else in pixels."""
     if pixel_size_um is None:
-        return f"{float(f'{length_px:.3g}'):g} px"
+        return format_pixels(length_px)
     return format_length(length_px * pixel_size_um)
 
 

@@ -1,26 +1,34 @@
 """Reasons to doubt an estimate. Each message says what to do."""
 
-import cv2
-import numpy as np
+import math
 
-from texture_scale.estimation.layout import measure_layout
+from texture_scale.estimation.blankness import shows_nothing
+from texture_scale.estimation.layout import SIDE, measure_layout
 from texture_scale.estimators.model import Model
-from texture_scale.estimators.pyramid import SIDES
-from texture_scale.image.frame import resample
-from texture_scale.image.lighting import without_lighting
-from texture_scale.image.tones import unit_range
-from texture_scale.image.views import tiles
-from texture_scale.result import Caution
+from texture_scale.image.caution import Caution
+from texture_scale.image.frame import FRAME_PX, resample
 from texture_scale.specimen import Specimen
+from texture_scale.specimen.sharpness import edge_blur_px
 from texture_scale.types import Floats, Grey
 
 # Set on the album: about one texture in fifteen passes the first, and fewer the second.
 _SPLIT_LIMIT = 1.66
 _DRIFT_LIMIT = 0.54
+# Shares of the area without structure: more than any album texture's gaps, and nearly all.
 _BACKGROUND_SHARE = 0.2
 _BLANK_SHARE = 0.85
+# The central square of a 3:2 photograph passes, and that of a 16:9 one does not.
 _LEAST_SHARE_ANALYSED = 0.6
+# Widths of edges in the 640 px frame: the album's median, and that of the album blurred by 4 px.
+_SHARP_PX = 1.3
+_HEAVY_BLUR_PX = 3.0
+_JND_PER_BLUR_OCTAVE = 1.0
 
+BLURRED = Caution(
+    "blurred",
+    "The image has no sharp edges. If it is out of focus or enlarged, fine texture is lost and "
+    "the window may be too large, so the interval is wider. Check the focus.",
+)
 NEARLY_BLANK = Caution(
     "nearly_blank",
     "The image is nearly blank or shows only pixel noise, so this estimate means little. "
@@ -53,52 +61,10 @@ _TOO_FINE = Caution(
 )
 
 
-def _is_pixel_noise(detail: Grey) -> bool:
-    """Each halving of the side quarters the variance of white noise, and of little else."""
-    grids = [detail]
-    for _ in range(4):
-        grids.append(resample(grids[-1], len(grids[-1]) // 2, len(grids[-1]) // 2))
-    variances = np.array([grid.var() + 1e-20 for grid in grids])
-    ratios = 4 * variances[1:] / variances[:-1]
-    # Resampling and JPEG smooth the finest noise, and the coarsest grid has few pixels.
-    if (np.abs(np.log(ratios)) > [0.8, 0.3, 0.2, 0.35]).any():
-        return False
-    power = np.abs(np.fft.rfft2(grids[1])) ** 2
-    return bool(power.max() < 50 * power.mean())  # A regular pattern has peaks.
-
-
-def _has_fine_structure(square: Grey) -> bool:
-    """Whether pixels are related further apart than demosaicing or JPEG spreads a camera's noise.
-
-    Small, scattered elements average like noise in a shrunken image, but not in its own pixels.
-    """
-    [middle] = tiles(square, 384, 1)
-    patch = without_lighting(unit_range(middle))
-    # Diagonally, to miss the stripes that a sensor's rows and columns leave.
-    covariances = [
-        np.mean([view[lag:, lag:] * view[:-lag, :-lag] for view in (patch, patch[::-1])])
-        for lag in range(4, 9)
-    ]
-    return bool(np.abs(covariances).max() > 0.035 * patch.var())
-
-
-def _is_faint(square: Grey, contrast: float) -> bool:
-    """Whether the contrast is about one grey level, the most that rounding alone can leave."""
-    sample = square[::8, ::8]
-    if contrast < min(2, 0.007 * abs(float(sample.mean(dtype=float)))):
-        return True
-    return bool(contrast < 1 < sample.max() and np.array_equal(sample, sample.round()))
-
-
-def image_cautions(square: Grey, resampled: Grey) -> list[Caution]:
-    """Doubts about a square's content, from its own pixels and a resampled copy of them."""
-    small = resample(resampled, SIDES[0], SIDES[0])
-    low, high, _, _ = cv2.minMaxLoc(small)
-    detail = without_lighting(unit_range(small))
-    contrast = float(detail.std())
-    if contrast < 2e-3 or _is_faint(square, contrast * (high - low) / 2):
-        return [NEARLY_BLANK]
-    if _is_pixel_noise(detail) and not _has_fine_structure(square):
+def image_cautions(square: Grey, small: Grey, rounded: bool = False) -> list[Caution]:
+    """Doubts about a square's content, from its own pixels and a smaller copy of them."""
+    small = resample(small, SIDE, SIDE)
+    if shows_nothing(square, rounded, small):
         return [NEARLY_BLANK]
     layout = measure_layout(small)
     if layout.empty > _BLANK_SHARE:
@@ -106,6 +72,12 @@ def image_cautions(square: Grey, resampled: Grey) -> list[Caution]:
     if layout.split > _SPLIT_LIMIT or layout.empty > _BACKGROUND_SHARE:
         return [_MIXED]
     return [_SLANTED] if layout.drift > _DRIFT_LIMIT else []
+
+
+def blur_doubt_jnd(small: Grey) -> float:
+    """How much too large heavy blur may have made the window. Slight blur gives 0."""
+    blur = (edge_blur_px([small]) or 0) * FRAME_PX / len(small)
+    return _JND_PER_BLUR_OCTAVE * math.log2(blur / _SHARP_PX) if blur > _HEAVY_BLUR_PX else 0
 
 
 def model_cautions(model: Model, features: Floats) -> list[Caution]:

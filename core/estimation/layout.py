@@ -11,7 +11,8 @@ from texture_scale.image.lighting import standardised, without_lighting
 from texture_scale.image.tones import unit_range
 from texture_scale.types import Floats, Grey
 
-_SIDES = (320, 160, 80, 40)
+SIDE = 320
+_SIDES = (SIDE, 160, 80, 40)
 _CELLS = 7
 # Differences smaller than this do not count, however even the rest of the image is.
 _TEXTURE_TOLERANCE = 0.04

@@ -1,38 +1,52 @@
 """From an image to its texture scale."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 from PIL import Image
 
 from texture_scale.errors import BlankImage
 from texture_scale.estimation.cautions import (
+    BLURRED,
     NEARLY_BLANK,
+    blur_doubt_jnd,
     crop_cautions,
     image_cautions,
     model_cautions,
 )
 from texture_scale.estimation.drawing import draw_estimate
-from texture_scale.estimators import METHODS
+from texture_scale.estimation.layout import SIDE
 from texture_scale.estimators.model import Model, ModelLike, choose_model
 from texture_scale.image.arithmetic import default_arithmetic
 from texture_scale.image.frame import FRAME_PX, jnd_of_window, resample, window_px_640
-from texture_scale.image.picture import Picture
 from texture_scale.image.region import Region, RegionLike
 from texture_scale.lengths.feature import feature_length
 from texture_scale.result import Measurement, common_fields
-from texture_scale.specimen import MaskLike, SpecimenLike, find_specimen
+from texture_scale.specimen import MaskLike, Specimen, SpecimenLike, find_specimen
 from texture_scale.types import Floats, Grey
 
+# These keep the thesis's grey, whatever the colours.
 _THESIS_METHODS = ("simplified", "complete")
+_JND_PER_CLIPPED_SHARE = 2.0
 
 
 @dataclass(frozen=True)
 class Estimate(Measurement):
     """The smallest window in which a texture looks consistent: a judgement of appearance.
 
-    It does not say how much to image for a precise measurement. `analyse` gives that.
-    Lengths in `_px` are in the original image's pixels. Intervals are 90% prediction intervals
-    for people's mean rating. The `_um` fields and `feature_length_px` need a pixel size.
+    It does not say how much to image for a precise measurement. `analyse` gives that. Lengths in
+    `_px` are in the original image's pixels, and their `_um` twins need a pixel size.
+
+    Attributes:
+        method: The method that judged the window.
+        model_version: Names the fitted numbers that it used.
+        jnd: The scale in just-noticeable differences. One step is about 15% in size.
+        jnd_interval: Where people's mean rating would lie, nine times in ten.
+        window_px: The side of the window.
+        window_interval_px: The same interval, for that side.
+        window_px_640: The side if the square were shown 640 px wide, as the rated textures were.
+        feature_length_px: The period of the dominant light and dark, if there is one.
+        region: The square of the specimen on which the window was judged.
     """
 
     method: str
@@ -52,35 +66,25 @@ class Estimate(Measurement):
         return draw_estimate(canvas, self)
 
 
-def resampled_for(model: Model, square: Grey) -> Grey:
-    side = METHODS[model.method].estimator.SIDE
-    return resample(square, side, side)
-
-
-def features_for(model: Model, square: Grey) -> Floats:
-    """What `model` measures on a square array of any size."""
-    return METHODS[model.method].estimator.features(resampled_for(model, square))
+def features_for(model: Model, found: Specimen) -> Floats:
+    """What `estimate` feeds to `model` for this specimen."""
+    return model.measure(_judged_pixels(model, found.square(symmetric=True)))
 
 
 def predict_jnd(square: Grey, model: Model) -> float:
     """The bare estimate for a square array of any size, with no checks or warnings."""
-    return float(model.jnd(features_for(model, square)))
+    return float(model.jnd(model.measure(square)))
 
 
-def analysed_square(picture: Picture, region: RegionLike | None = None) -> tuple[Region, Grey]:
-    """The region and its pixels, which must not all be equal."""
-    chosen, square = picture.square(region)
-    if chosen == picture.square()[0]:
-        # With an odd margin, one more row or column keeps a flipped image's pixels the same.
-        rows, columns = picture.grey.shape
-        top, left = (rows - chosen.size) // 2, (columns - chosen.size) // 2
-        square = picture.grey[top : rows - top, left : columns - left]
-    if square.min() == square.max():
+def _judged_pixels(model: Model, judged: Specimen) -> Grey:
+    square = judged.lightness if model.method in _THESIS_METHODS else judged.grey
+    low, high, _, _ = cv2.minMaxLoc(square)
+    if low == high:
         raise BlankImage(
             "The analysed square is blank: every pixel has the same value. "
             "Choose an image, page or region that shows a texture."
         )
-    return chosen, square
+    return square
 
 
 @default_arithmetic
@@ -104,45 +108,57 @@ def estimate(
     """
     fitted = choose_model(method, model)
     found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
+    window = window_of(found, fitted)
+    feature = feature_length(found.grey, found.valid)
+    length = None if NEARLY_BLANK in window.warnings else feature.length_px
+    # Without a pixel size the length is an extra, and doubts about it would crowd the window's.
+    doubts = [] if window.pixel_size_um is None else feature.warnings
+    return replace(
+        window,
+        feature_length_px=length,
+        feature_length_um=None if length is None else found.picture.micrometres(length),
+        warnings=window.warnings + doubts,
+    )
+
+
+def window_of(found: Specimen, model: Model) -> Estimate:
+    """The estimate without its feature length."""
     judged = found.square(symmetric=True)
-    picture, chosen = found.picture, found.square().region
-    square = judged.lightness if fitted.method in _THESIS_METHODS else judged.grey
-    if square.min() == square.max():
-        raise BlankImage(
-            "The analysed square is blank: every pixel has the same value. "
-            "Choose an image, page or region that shows a texture."
-        )
-    resampled = resampled_for(fitted, square)
-    features = features_for(fitted, resampled)
-    jnd, margin = float(fitted.jnd(features)), float(fitted.margin(features))
-    interval = (jnd - margin, min(jnd + margin, jnd_of_window(FRAME_PX)))
+    square = _judged_pixels(model, judged)
+    features, small = model.measure(square), resample(square, SIDE, SIDE)
+    jnd, (least, most) = float(model.jnd(features)), model.interval(features)
 
-    warnings = image_cautions(square, resampled)
+    warnings = image_cautions(square, small, found.rounded)
     if NEARLY_BLANK in warnings:
-        interval = (min(interval[0], fitted.rated_jnd[0]), max(interval[1], fitted.rated_jnd[1]))
+        least, most = min(least, model.rated_jnd[0]), max(most, model.rated_jnd[1])
     else:
-        warnings += model_cautions(fitted, features)
-    warnings += [*found.warnings, *crop_cautions(found, judged)]
+        warnings += model_cautions(model, features)
+        if by_blur := blur_doubt_jnd(small):
+            warnings.append(BLURRED)
+        by_clipping = _JND_PER_CLIPPED_SHARE * found.clipped
+        least, most = least - by_blur - by_clipping, most + by_clipping
+    interval = least, min(most, jnd_of_window(FRAME_PX))
 
-    window, low, high = (window_px_640(v) * chosen.size / FRAME_PX for v in (jnd, *interval))
-    um, length = picture.pixel_size_um, None
-    if um is not None:
-        measured = feature_length(judged.grey)
-        length = measured.length_px
-        warnings += measured.warnings
+    region, um = found.square().region, found.picture.pixel_size_um
+    window, low, high = (window_px_640(v) * region.size / FRAME_PX for v in (jnd, *interval))
     return Estimate(
-        method=fitted.method,
-        model_version=fitted.version,
+        method=model.method,
+        model_version=model.version,
         jnd=jnd,
         jnd_interval=interval,
         window_px=window,
         window_interval_px=(low, high),
         window_px_640=window_px_640(jnd),
-        window_um=picture.micrometres(window),
+        window_um=found.picture.micrometres(window),
         window_interval_um=None if um is None else (low * um, high * um),
-        feature_length_px=length,
-        feature_length_um=None if length is None else picture.micrometres(length),
-        region=chosen,
-        warnings=warnings,
+        feature_length_px=None,
+        feature_length_um=None,
+        region=region,
+        warnings=[*warnings, *found.warnings, *crop_cautions(found, judged)],
         **common_fields(found, shown=judged),
     )
+
+
+def analysed_square(picture: SpecimenLike) -> tuple[Region, Specimen]:
+    found = find_specimen(picture)
+    return found.square().region, found

@@ -34,7 +34,6 @@ class Picture:
     pixel_size_um: float | None = None
     pixel_size_source: str | None = None
     min_side: int = MIN_SIDE
-    solid_square: Region | None = None
     rgb: Samples | None = None
     missing: Mask | None = None
     stated_bars: tuple[Region, ...] = ()

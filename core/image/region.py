@@ -10,8 +10,14 @@ from texture_scale.errors import InvalidRegion
 class Region:
     """A rectangle in the upright original's pixels, by its top left corner.
 
-    Write `Region(x, y, size)` for a square, or `Region(x, y, width, height)`. A rectangle's `size`
-    is its shorter side. Where pixels are not square, `height` is in pixel widths, like any length.
+    Write `Region(x, y, size)` for a square, or `Region(x, y, width, height)`.
+
+    Attributes:
+        x: The left edge.
+        y: The top edge.
+        size: The side of a square, or the shorter side of a rectangle.
+        width: The width.
+        height: The height. Where pixels are not square it is in pixel widths, like any length.
     """
 
     x: int

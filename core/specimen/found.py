@@ -11,9 +11,14 @@ from texture_scale.image.box import Box
 from texture_scale.image.caution import Caution
 from texture_scale.image.picture import Picture
 from texture_scale.image.region import Region
+from texture_scale.image.views import tiles
+from texture_scale.specimen.sharpness import edge_blur_px
 from texture_scale.types import Grey, Mask, Samples
 
 Point = tuple[float, float]
+
+_BLUR_PATCHES = 4
+_BLUR_PATCH_PX = 256
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,7 @@ class Specimen:
         valid: False at the pixels of `grey` that were left out, or None if there are none.
         colour: `luma`, `red`, `green`, `blue`, or a `mix` that shows what luma would lose.
         scale_bar: The two ends of a burnt-in scale bar, each as x and y in the original.
+        clipped: The share that is lost in pure white or black, if it is large enough to matter.
     """
 
     picture: Picture
@@ -52,6 +58,7 @@ class Specimen:
     excluded: tuple[Exclusion, ...] = ()
     warnings: tuple[Caution, ...] = ()
     scale_bar: tuple[Point, Point] | None = None
+    clipped: float = 0.0
 
     @property
     def region(self) -> Region:
@@ -67,6 +74,17 @@ class Specimen:
     def area_px(self) -> int:
         """How many pixels are specimen."""
         return self.grey.size if self.valid is None else int(np.count_nonzero(self.valid))
+
+    @property
+    def rounded(self) -> bool:
+        """Whether `grey` comes from colours that were stored as whole numbers."""
+        return self.picture.rgb is not None and self.picture.rgb.dtype.kind == "u"
+
+    @property
+    @default_arithmetic
+    def blur_px(self) -> float | None:
+        """The width of its strongest edges: about 0.7 px if they are sharp. None if it is flat."""
+        return edge_blur_px(tiles(self.grey, _BLUR_PATCH_PX, _BLUR_PATCHES))
 
     def part(self, region: Region | None) -> "Specimen":
         """What lies in `region`, such as a tile, without searching again. It may be all invalid."""

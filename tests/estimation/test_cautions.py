@@ -31,10 +31,10 @@ def test_two_textures_are_mixed(method):
     assert "mixed_textures" in codes(halves, method=method)
 
 
-def test_a_background_is_mixed_until_a_region_leaves_it_out():
+def test_a_background_is_mixed_unless_it_is_left_out():
     image = np.pad(synthetic.pebbles(400, 16), 120, constant_values=0.5)
-    assert "mixed_textures" in codes(image)
-    assert codes(image, region=(120, 120, 400)) == []
+    assert "mixed_textures" in codes(image, specimen="all")
+    assert codes(image) == codes(image, region=(120, 120, 400)) == []
 
 
 def test_most_generated_mosaics_are_mixed():

@@ -10,7 +10,6 @@ import texture_scale as ts
 from benchmarks.steadiness import ELEMENTS_PX, asymmetry, growth
 from texture_scale import extras, synthetic
 from texture_scale.errors import BlankImage, MissingExtra, UnknownMethod
-from texture_scale.estimation.window import predict_jnd
 from texture_scale.estimators import METHODS
 from texture_scale.estimators.model import stock_model
 
@@ -29,7 +28,8 @@ def test_the_window_follows_from_the_jnd_in_the_originals_pixels():
     assert result.window_px == pytest.approx(result.window_px_640 * 400 / 640)
     assert result.jnd_interval[0] < result.jnd < result.jnd_interval[1]
     assert result.window_interval_px[0] < result.window_px < result.window_interval_px[1]
-    assert result.window_um is result.feature_length_px is None
+    assert result.window_um is result.feature_length_um is None
+    assert 8 < result.feature_length_px < 25
     assert json.loads(json.dumps(result.to_dict()))["model_version"] == result.model_version
     assert pickle.loads(pickle.dumps(result)) == result
 
@@ -46,7 +46,7 @@ def test_a_region_is_the_same_as_a_crop():
     image = synthetic.pebbles((400, 700), 20)
     cropped = image[50:350, 10:310]
     assert ts.estimate(image, region="10,50,300").jnd == ts.estimate(cropped).jnd
-    assert ts.estimate(cropped).jnd == predict_jnd(cropped, stock_model("robust"))
+    assert ts.estimate(image, region="10,50,450,300").jnd == ts.estimate(image[50:350, 10:460]).jnd
 
 
 @pytest.mark.parametrize("method", BUILT_IN)

@@ -1,0 +1,98 @@
+"""Everything in a picture that is not specimen, from the outside in."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from texture_scale.image.box import Box
+from texture_scale.image.views import reduced, reduction
+from texture_scale.specimen.intrusion import Intrusion, Tones
+from texture_scale.specimen.marks import find_marks, scale_bar_in
+from texture_scale.specimen.plains import Plains
+from texture_scale.specimen.rulers import find_ruler
+from texture_scale.specimen.strips import find_strips, without
+from texture_scale.specimen.surround import find_surround
+from texture_scale.types import Grey, Samples
+
+# Smoothed edges, outlines and JPEG's ringing reach this far round a mark, and further if it is big.
+_MARK_MARGIN_PX = 5
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`plains` is the coarse map that the search made, if it is of the whole of `grey`."""
+
+    intrusions: list[Intrusion]
+    scale_bar: Box | None
+    plains: Plains | None
+
+
+def search(grey: Grey, rgb: Samples | None, stated_bars: list[Box]) -> Findings:
+    """Boxes are in the rows and columns of `grey`."""
+    box = whole = Box(0, 0, *grey.shape)
+    found = [Intrusion("information_bar", bar) for bar in stated_bars]
+    for bar in stated_bars:
+        box = without(box, bar)
+    if min(box.shape) < 32:
+        return Findings(found, None, None)
+    tones = Tones(grey[box.slices])
+    found += [strip.placed(1, box) for strip in find_strips(grey[box.slices], tones)]
+    for strip in found:
+        box = without(box, strip.box)
+
+    factor = reduction(grey[box.slices])
+    small = reduced(grey[box.slices], factor)
+    plains = Plains(small)
+    areas = [
+        area.placed(plains.cell_px, Box(0, 0, *small.shape))
+        for area in find_surround(plains, tones)
+    ]
+    areas += find_ruler(small, plains, tones)
+    if areas:
+        # Their levels would hide the ink of marks, or pass for it.
+        small = small.copy()
+        for area in areas:
+            small[area.box.slices][area.pixels] = tones.median
+    colours = (
+        None if rgb is None else rgb[box.slices][::factor, ::factor][: len(small), : small.shape[1]]
+    )
+    marks = [mark.placed(factor, box) for mark in find_marks(small, colours, tones)]
+    found += [area.placed(factor, box) for area in areas] + _merged(marks, box, factor)
+    if marks and _is_all_there_is(grey, found, marks):
+        found, marks = [one for one in found if one.kind != "scale_bar"], []
+    return Findings(found, _scale_bar(grey, found, marks), plains if box == whole else None)
+
+
+def _merged(marks: list[Intrusion], within: Box, factor: int) -> list[Intrusion]:
+    """Marks with a margin. Those that then touch are one, such as a bar and its caption."""
+    merged: list[Intrusion] = []
+    for mark in marks:
+        margin = factor * _MARK_MARGIN_PX + min(min(mark.box.shape) // 8, 8)
+        kind, box = mark.kind, mark.box.grown(margin).within(within)
+        for other in [other for other in merged if other.box.grown(margin).within(box).area]:
+            merged.remove(other)
+            kind = "scale_bar" if other.kind == "scale_bar" else kind
+            box = Box(*map(min, box[:2], other.box[:2]), *map(max, box[2:], other.box[2:]))
+        merged.append(Intrusion(kind, box))
+    return merged
+
+
+def _is_all_there_is(grey: Grey, found: list[Intrusion], marks: list[Intrusion]) -> bool:
+    """Bars with no caption on a plain ground are the picture."""
+    if any(mark.kind == "label" for mark in marks):
+        return False
+    rest = np.ones(grey.shape, bool)
+    for one in found:
+        rest[one.box.slices] = False
+    return bool(rest.any() and np.ptp(grey[rest]) == 0)
+
+
+def _scale_bar(grey: Grey, found: list[Intrusion], marks: list[Intrusion]) -> Box | None:
+    """The one in an information bar, or else the clearest free one, or else one on a plate."""
+    bars = [one for one in found if one.kind == "information_bar"]
+    for one in bars + marks + [one for one in found if one.kind == "label"]:
+        if one.kind == "scale_bar":
+            return one.box
+        if (one in bars or one in found) and (bar := scale_bar_in(grey[one.box.slices])):
+            return bar.moved(one.box.top, one.box.left)
+    return None
