@@ -13,6 +13,7 @@ from texture_scale.units import format_length, format_pixels
 # A result's `to_dict()`.
 Record = Mapping[str, Any]
 
+_CM_PER_INCH = 2.54
 COLOUR_WORDS = {
     "luma": "lightness",
     "red": "red channel",
@@ -69,8 +70,16 @@ def details(command: str, record: Record) -> dict[str, str]:
 def _sized(
     record: Record, name: str, *px: float, joined: str = " × ", meaning: str = "", asks: str = ""
 ) -> Statement:
-    in_pixels = joined.join(map(format_pixels, px)) if record["pixel_size_um"] else ""
-    return Statement(name, lengths(record, px, joined), in_pixels, meaning, asks)
+    value = _sharing_a_unit([length(record, each) for each in px], joined)
+    in_pixels = _sharing_a_unit([format_pixels(each) for each in px], joined)
+    return Statement(name, value, in_pixels if record["pixel_size_um"] else "", meaning, asks)
+
+
+def _sharing_a_unit(written: list[str], separator: str) -> str:
+    """Such as "44 × 32 px", where all have the last one's unit."""
+    *firsts, last = written
+    unit = last[last.index(" ") :]
+    return separator.join([*(each.removesuffix(unit) for each in firsts), last])
 
 
 def _estimate(record: Record) -> Iterator[Statement]:
@@ -99,7 +108,7 @@ def _map(record: Record) -> Iterator[Statement]:
         "Window",
         record["window_px"],
         asks="What is the scale across the image?",
-        meaning="The colours show where the texture looks finer or coarser than this.",
+        meaning="The map shows where the texture looks finer or coarser.",
     )
     yield Statement("Median scale", f"{record['median_jnd']:.2f} jnd")
     yield Statement("Textured", f"{record['textured_fraction']:.0%} of the area")
@@ -181,10 +190,11 @@ def _sampling(record: Record) -> Iterator[Statement]:
 
 def _cloth(record: Record) -> Iterator[Statement]:
     asks = "If this is cloth, how closely is it woven?"
-    order = "The threads that run up and down, then those that run across."
-    if record["threads_per_cm"]:
-        counts = " × ".join(f"{count:.3g}" for count in record["threads_per_cm"])
-        yield Statement("Threads", f"{counts} per cm", meaning=order, question=asks)
+    order = "Those that run up and down, then those that run across."
+    if per_cm := record["threads_per_cm"]:
+        counts, per_inch = (" × ".join(f"{k * n:.3g}" for n in per_cm) for k in (1, _CM_PER_INCH))
+        meaning = f"{order} That is {per_inch} per inch."
+        yield Statement("Threads", f"{counts} per cm", meaning=meaning, question=asks)
         yield _sized(record, "Thread spacing", *record["thread_pitch_px"])
     elif record["thread_pitch_px"]:
         meaning = f"{order} Give a pixel size for threads per centimetre."

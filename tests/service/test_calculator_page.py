@@ -127,13 +127,11 @@ def test_a_pixel_size_goes_to_the_image_that_it_was_typed_for(page, server):
 
     field.fill("3 mm")
     field.press("Enter")
-    scan = encode(np.uint8(255 * synthetic.weave(340, 12).clip(0, 1)), dpi=(600, 600))
-    drop_files(page, "#dropzone", {"scan.png": scan})
+    drop_files(page, "#dropzone", {"third": photo(340)})
     expect(fact(page, "Measured")).to_contain_text("340")
     expect(headline(page)).to_contain_text("px")
-    expect(page.get_by_role("button", name="last image’s 3 mm")).to_be_visible()
-    page.get_by_role("button", name="600 dpi").click()
-    expect(fact(page, "Pixel size")).to_contain_text("42.3 µm")
+    page.get_by_role("button", name="last image’s 3 mm").click()
+    expect(fact(page, "Pixel size")).to_contain_text("3 mm")
 
 
 def test_plane_rectangle_outline_and_scale_bar_are_picked_on_the_page(page, server):
@@ -198,6 +196,17 @@ def test_particle_size_in_nanometres_from_a_micrograph(page, server):
     page.get_by_label("Precision").press("Enter")
     expect(fact(page, "Sampling", "structure")).to_contain_text("±1%")
     expect(page.locator("summary")).to_contain_text("1 set")
+
+
+def test_thread_count_and_swatch_from_a_scan(page, server):
+    scan = encode(np.uint8(255 * synthetic.weave(400, 20).clip(0, 1)), "JPEG", dpi=(600, 600))
+    measure(page, server, scan)
+    open_tab(page, "structure")
+    page.get_by_role("button", name="600 dpi").click()
+    expected = ts.analyse(scan, pixel_size="600dpi")
+    counts = "{:.3g} × {:.3g} per cm".format(*expected.threads_per_cm)
+    expect(fact(page, "Threads", "structure")).to_contain_text(counts)
+    expect(fact(page, "Swatch", "structure")).to_contain_text(format_length(expected.swatch_um[1]))
 
 
 def test_the_map_gives_a_rectangle_s_scale_and_lets_a_swipe_scroll(page, server):

@@ -74,13 +74,8 @@ def analyse(upload: Upload, wanted: Wanted, precision: str, length_range: str | 
 
 def scale_map(upload: Upload, wanted: Wanted) -> Answer:
     found = upload.find()
-    result = ts.scale_map(found.picture, region=upload.region)
-    if wanted.format != "json":
-        return result.tiff_bytes() if wanted.format == "tiff" else png_bytes(result.overlay())
-    answer = result.to_dict() | {"overlay": png_url(result.overlay(found.grey))}
-    common = {"specimen_region": asdict(found.region), "excluded": [], "colour": "luma"}
-    said = wording.statements("map", answer | common | {"model_version": None})
-    return answer | {"description": {"statements": list(map(asdict, said))}}
+    result = ts.scale_map(found, model=wanted.model)
+    return result.tiff_bytes() if wanted.format == "tiff" else _answer("map", result, found, wanted)
 
 
 def example(name: str) -> bytes:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from texture_scale.image.frame import LOG2_PX_PER_JND
+from texture_scale.image.frame import FRAME_PX, LOG2_PX_PER_JND, window_px_640
 from texture_scale.thv.bif import CLASS_NAMES
 from texture_scale.thv.drawing import COLOURS
 from texture_scale_app.service.context import Service
@@ -24,6 +24,7 @@ def calculator_page(service: Service) -> HTMLResponse:
         examples=jobs.EXAMPLES,
         legend=dict(zip(CLASS_NAMES, COLOURS, strict=True)),
         max_comment_length=MAX_COMMENT_LENGTH,
+        share_at_zero=window_px_640(0) / FRAME_PX,
         log2_px_per_jnd=LOG2_PX_PER_JND,
     )
     # It holds nothing private, and with `no-store` a browser would not keep its result for Back.

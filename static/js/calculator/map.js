@@ -6,7 +6,8 @@ import { showReadout, size } from "./readout.js";
 
 const stage = $("#map-panel .stage");
 const outline = $(".selection", stage);
-const LOG2_PX_PER_JND = Number(stage.dataset.log2PxPerJnd);
+// The window as a share of the view at 0 jnd, and how it grows.
+const [SHARE_AT_ZERO, LOG2_PX_PER_JND] = [stage.dataset.shareAtZero, stage.dataset.log2PxPerJnd].map(Number);
 const START = { x: 0.4, y: 0.4, width: 0.2, height: 0.2 };
 
 let map = null;
@@ -37,7 +38,7 @@ function select(rectangle) {
     .sort((a, b) => a - b);
   if (!values.length) return showLocal("–", "It holds only background.");
   const jnd = (values[(values.length - 1) >> 1] + values[values.length >> 1]) / 2;
-  const window = map.window_px * 2 ** (LOG2_PX_PER_JND * (jnd - map.median_jnd));
+  const window = map.view_px * SHARE_AT_ZERO * 2 ** (LOG2_PX_PER_JND * jnd);
   showLocal(size(window, map), `The window at its median of ${jnd.toFixed(1)} jnd.`);
 }
 

@@ -7,6 +7,9 @@ import { micrometres, pixels } from "../format.js";
 /** A length in physical units where the pixel size is known. */
 export const size = (px, { pixel_size_um: um }, like = px) => (um ? micrometres(px * um, like * um) : pixels(px));
 
+// Characters that fit on one line of a phone in the largest type.
+const LONG_VALUE = 9;
+
 const aside = (text) => (text ? ` (${text})` : "");
 
 const headline = ({ name, value, in_pixels, meaning, question }, rank) =>
@@ -14,7 +17,7 @@ const headline = ({ name, value, in_pixels, meaning, question }, rank) =>
     "div",
     { class: rank ? "headline minor" : "headline", "data-name": name },
     html("h2", {}, question),
-    html("p", { class: "value" }, value),
+    html("p", { class: value.length > LONG_VALUE ? "value long" : "value" }, value),
     html("p", { class: "gloss" }, html("b", {}, name), `${aside(in_pixels)}. ${meaning}`),
   );
 

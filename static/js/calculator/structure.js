@@ -25,5 +25,7 @@ function spectrumChart({ spectrum, levels, pixel_size_um: um }) {
 export async function showStructure(panel, structure) {
   $("#spectrum").replaceChildren(spectrumChart(structure));
   $("#circles-note").hidden = !structure.element_size_px;
-  await showReadout(panel, structure, structure.overlay);
+  // That a cloth has no cells or particles is no reason for doubt. The facts still say so.
+  const warnings = structure.warnings.filter(({ code }) => code !== "no_elements" || !structure.thread_pitch_px);
+  await showReadout(panel, { ...structure, warnings }, structure.overlay);
 }
