@@ -6,7 +6,7 @@ import secrets
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from texture_scale.errors import TextureScaleError
@@ -48,13 +48,20 @@ def claim(
     targets = [path for path in outputs if path]
     if len({os.path.realpath(path) for path in targets}) < len(targets):
         raise OutputConflict("Two outputs name the same file. Give each its own.")
-    existing = {_identity(path): path for path in targets if _is_there(path)}
-    for path in inputs if existing else ():
-        with suppress(OSError):  # Whoever reads it will say so.
-            if path and (target := existing.get(_identity(Path(path)))):
-                raise OutputConflict(f"{target} is an input. Choose another name for the output.")
+    existing = [path for path in targets if _is_there(path)]
+    refuse_inputs(existing, inputs)
     if existing and not overwrite:
-        raise OutputConflict(f"{next(iter(existing.values()))} already exists. {remedy}")
+        raise OutputConflict(f"{existing[0]} already exists. {remedy}")
+
+
+def refuse_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path | None]) -> None:
+    """Raises if an output is one of the inputs, under any name."""
+    existing = {identity: path for path in outputs if (identity := _identity(path))}
+    for path in inputs if existing else ():
+        if path and (identity := _identity(Path(path))) in existing:
+            raise OutputConflict(
+                f"{existing[identity]} is an input. Choose another name for the output."
+            )
 
 
 def write(path: Path, content: str | bytes) -> None:
@@ -120,7 +127,10 @@ def _is_there(path: Path) -> bool:
     return mode is not None
 
 
-def _identity(path: Path) -> tuple[int, int]:
+def _identity(path: Path) -> tuple[int, int] | None:
     """The same for every name and link of one file."""
-    status = path.stat()
+    try:
+        status = path.stat()
+    except OSError:
+        return None
     return status.st_dev, status.st_ino

@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import psutil
@@ -35,22 +36,36 @@ def fill(folder: Path, count: int) -> Path:
     return folder
 
 
-def measure(folder: Path, jobs: int) -> tuple[float, float, float]:
-    """Seconds from start to exit, and the peak MB of the main process and of all together."""
-    output = folder.with_suffix(".csv")
-    began = time.perf_counter()
-    run = start("estimate", folder, "--jobs", jobs, "--output", output, "--overwrite")
-    main = total = 0
+class Cost(NamedTuple):
+    """From start to exit. Memory is the peak of the main process, of any one, and of all."""
+
+    seconds: float
+    processor_s: float
+    main_mb: float
+    largest_mb: float
+    all_mb: float
+
+
+def watch(*arguments: object, output: Path, rows: int) -> Cost:
+    """Run the command, which must give just so many good rows."""
+    began, before = time.perf_counter(), os.times()
+    run = start(*arguments, "--output", output, "--overwrite")
+    peaks = [0, 0, 0]
     while run.poll() is None:
         with suppress(psutil.NoSuchProcess):
             sizes = [process.memory_info().rss for process in (run, *run.children())]
-            main, total = max(main, sizes[0]), max(total, sum(sizes))
-        with suppress(psutil.TimeoutExpired):
-            run.wait(0.25)
-    seconds = time.perf_counter() - began
-    if run.returncode or output.read_bytes().count(b"\n") != len(list(folder.iterdir())) + 1:
-        raise click.ClickException("The run did not give a good row for every image.")
-    return seconds, main / 1e6, total / 1e6
+            peaks = list(map(max, peaks, (sizes[0], max(sizes), sum(sizes))))
+        time.sleep(0.05)
+    seconds, after = time.perf_counter() - began, os.times()
+    if run.returncode or output.read_bytes().count(b"\n") != rows + 1:
+        raise click.ClickException(f"The run did not give {rows} good rows.")
+    processor_s = sum(after[2:4]) - sum(before[2:4])  # Of children, as user and as system.
+    return Cost(seconds, processor_s, *(peak / 1e6 for peak in peaks))
+
+
+def measure(folder: Path, jobs: int) -> Cost:
+    rows = len(list(folder.iterdir()))
+    return watch("estimate", folder, "--jobs", jobs, output=folder.with_suffix(".csv"), rows=rows)
 
 
 @click.command()
@@ -65,7 +80,7 @@ def main(small: int, large: int) -> None:
         few, many = fill(Path(scratch, "small"), small), fill(Path(scratch, "large"), large)
         measure(fill(Path(scratch, "warm"), 4), 1)
         for folder, count, jobs in ((few, small, 1), (few, small, 2), (many, large, 2)):
-            seconds, main_mb, all_mb = measure(folder, jobs)
+            seconds, _, main_mb, _, all_mb = measure(folder, jobs)
             runs.append((seconds / count, all_mb))
             click.echo(
                 f"{count:6}  {jobs:4}  {seconds:7.1f}  {count / seconds:8.1f}  "

@@ -1,104 +1,121 @@
-"""A hidden file beside the output that remembers finished work, so that a run can resume."""
+"""A hidden file beside the output. It remembers finished work, and which files are this run's."""
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from texture_scale_app.batch.work import Outcome, Task
-from texture_scale_app.outputs import START_AFRESH, OutputConflict
+from texture_scale_app.batch.plan import Step, absolute
+from texture_scale_app.batch.work import Outcome, digest
+from texture_scale_app.outputs import OutputConflict
 
+# Nothing is committed before `begin`, so a refused run changes nothing. The tables that
+# version 0.1.0 keeps in this file have other names, and are never touched.
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA cache_size = -256;
-CREATE TABLE IF NOT EXISTS facts (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE IF NOT EXISTS done (
-    file TEXT, first_page INTEGER, fingerprint TEXT, outcomes TEXT, PRIMARY KEY (file, first_page)
+BEGIN EXCLUSIVE;
+CREATE TABLE IF NOT EXISTS settings (json TEXT);
+CREATE TABLE IF NOT EXISTS written (path TEXT PRIMARY KEY, before TEXT, after TEXT);
+CREATE TABLE IF NOT EXISTS measured (
+    file TEXT, part TEXT, fingerprint TEXT, outcome TEXT, PRIMARY KEY (file, part)
 );
 """
 
 
 class Journal:
-    """The output is rewritten from these entries on every run, so a torn line cannot survive."""
+    """Paths are stored as JSON, since a file's name need not be valid text."""
 
-    def __init__(self, database: sqlite3.Connection, output: Path) -> None:
-        self._database, self._output = database, output
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
 
-    def can_resume(self, settings: Mapping[str, Any], files: set[str]) -> bool:
-        """Whether the output is this run's, unfinished or not. Raises if it is another's."""
-        output = self._output
-        if not output.exists() or not (self._fact("settings") or output.stat().st_size):
-            return False
-        if (earlier := self._fact("settings")) is None:
-            raise OutputConflict(f"{output} already exists. {START_AFRESH}")
-        for name, value in settings.items():
-            if earlier.get(name) != value:
-                raise OutputConflict(
-                    f"{output} was made with other settings: {name} was "
-                    f"{earlier.get(name) or 'not set'}, and is now {value or 'not set'}. "
-                    f"{START_AFRESH}"
-                )
-        if self._fact("finished") not in (None, stamp(output)):
-            raise OutputConflict(f"{output} has been edited since it was written. {START_AFRESH}")
-        for (key,) in self._database.execute("SELECT DISTINCT file FROM done"):
-            if (file := json.loads(key)) not in files:
-                raise OutputConflict(
-                    f"{output} has a row for {file}, which is not in this run. {START_AFRESH}"
-                )
-        return True
-
-    def begin(self, settings: Mapping[str, Any], resume: bool) -> None:
-        if not resume:
-            self._database.execute("DELETE FROM done")
-        self._set_fact("finished", None)
-        self._set_fact("settings", settings)
-
-    def finish(self) -> None:
-        self._set_fact("finished", stamp(self._output))
-
-    def recall(self, task: Task, file_stamp: str) -> list[Outcome] | None:
-        """The task's outcomes, unless the file or its own settings have changed since."""
-        query = "SELECT outcomes FROM done WHERE file = ? AND first_page = ? AND fingerprint = ?"
-        found = self._database.execute(query, _key(task, file_stamp)).fetchone()
-        return None if found is None else [Outcome(*fields) for fields in json.loads(found[0])]
-
-    def remember(self, task: Task, file_stamp: str, outcomes: list[Outcome]) -> None:
-        # A failure is tried again, since its cause may have passed.
-        if not any("error" in outcome.record for outcome in outcomes):
-            text = json.dumps([[o.record, o.planes_in_file, o.thumbnail] for o in outcomes])
-            self._database.execute(
-                "REPLACE INTO done VALUES (?, ?, ?, ?)", (*_key(task, file_stamp), text)
-            )
-
-    def _fact(self, name: str) -> Any:
-        found = self._database.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
+    @property
+    def settings(self) -> dict[str, Any] | None:
+        found = self._database.execute("SELECT json FROM settings").fetchone()
         return found and json.loads(found[0])
 
-    def _set_fact(self, name: str, value: object) -> None:
-        self._database.execute("REPLACE INTO facts VALUES (?, ?)", (name, json.dumps(value)))
+    def files(self) -> list[str]:
+        """Those that have good rows."""
+        query = "SELECT DISTINCT file FROM measured"
+        return [json.loads(file) for (file,) in self._database.execute(query)]
+
+    def begin(self, settings: Mapping[str, Any], kept_files: set[str]) -> None:
+        """Forgets the work on every other file."""
+        others = [(json.dumps(file),) for file in self.files() if file not in kept_files]
+        self._database.executemany("DELETE FROM measured WHERE file = ?", others)
+        self._database.execute("DELETE FROM settings")
+        self._database.execute("INSERT INTO settings VALUES (?)", [json.dumps(settings)])
+        self._database.execute("COMMIT")
+
+    def recall(self, step: Step) -> list[Outcome] | None:
+        """The step's outcomes, if all were good and neither the file nor its options changed."""
+        if step.content is None:
+            return None
+        query = "SELECT outcome FROM measured WHERE file = ? AND part = ? AND fingerprint = ?"
+        found = [
+            self._database.execute(query, (*key, _fingerprint(step))).fetchone()
+            for key in _keys(step)
+        ]
+        return [Outcome(*json.loads(text)) for (text,) in found] if found and all(found) else None
+
+    def remember(self, step: Step, outcomes: Sequence[Outcome]) -> None:
+        """A failure is not kept, since its cause may pass."""
+        for key, outcome in zip(_keys(step), outcomes, strict=False):
+            if not outcome.failed:
+                text = json.dumps([outcome.record, outcome.planes_in_file, outcome.thumbnail])
+                values = (*key, _fingerprint(step), text)
+                self._database.execute("REPLACE INTO measured VALUES (?, ?, ?, ?)", values)
+
+    def forget(self, step: Step, index: int) -> bool:
+        """Drop what is known of one part of the step, or else of its file. False if nothing was."""
+        keys = _keys(step)
+        where = "file = ? AND part = ?" if keys else "file = ?"
+        key = keys[index] if keys else [json.dumps(step.task.source.path)]
+        return self._database.execute(f"DELETE FROM measured WHERE {where}", key).rowcount > 0
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        self._database.execute("BEGIN")
+        with self._database:
+            yield
+
+    def will_write(self, path: Path, before: str | None, after: str) -> None:
+        """Both digests count as ours, since the run can be killed on either side of the write."""
+        values = json.dumps(absolute(path)), before, after
+        self._database.execute("REPLACE INTO written VALUES (?, ?, ?)", values)
+
+    def has_written(self, path: Path) -> bool:
+        return bool(self._digests(path))
+
+    def is_as_written(self, path: Path) -> bool:
+        digests = self._digests(path)
+        return bool(digests) and digest(path) in digests
+
+    def _digests(self, path: Path) -> tuple[str | None, ...]:
+        query = "SELECT before, after FROM written WHERE path = ?"
+        return self._database.execute(query, [json.dumps(absolute(path))]).fetchone() or ()
 
 
 @contextmanager
 def open_journal(output: Path) -> Iterator[Journal]:
     """Holds a lock, so that two runs cannot write one output."""
     path = output.with_name(f".{output.name}.resume")
+    is_new = not path.exists()
     try:
-        database = sqlite3.connect(path, timeout=0, isolation_level=None)
-        try:
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
             database.executescript(_SCHEMA)
+            journal = Journal(database)
             try:
-                yield Journal(database, output)
+                yield journal
             except OutputConflict:
-                if not database.execute("SELECT 1 FROM facts").fetchone():
+                if is_new and journal.settings is None:
                     database.close()
                     path.unlink()  # A refused run leaves nothing behind.
                 raise
-        finally:
-            database.close()
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise OutputConflict(f"Another run is writing {output}. Wait for it to end.") from None
@@ -108,15 +125,10 @@ def open_journal(output: Path) -> Iterator[Journal]:
         ) from error
 
 
-def stamp(path: str | Path) -> str:
-    """Changes whenever the file does."""
-    try:
-        status = Path(path).stat()
-    except OSError:
-        return ""
-    return f"{status.st_size} {status.st_mtime_ns}"
+def _keys(step: Step) -> list[tuple[str, str]]:
+    file = json.dumps(step.task.source.path)
+    return [(file, f"{part.page} {part.tile}") for part in step.task.parts or ()]
 
 
-def _key(task: Task, file_stamp: str) -> tuple[str, int, str]:
-    fingerprint = (file_stamp, task.pages, task.region, task.pixel_size, task.thumbnail)
-    return json.dumps(task.image), task.pages[0] if task.pages else 0, repr(fingerprint)
+def _fingerprint(step: Step) -> str:
+    return ascii((step.content, step.task.source.selection, step.pictures_in, step.task.thumbnail))

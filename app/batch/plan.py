@@ -1,27 +1,33 @@
-"""From samples to tasks: a file is one task, and a long stack is several."""
+"""From samples to tasks: a file is one task, and a long stack or a slide is several."""
 
 import os
+import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
-from texture_scale_app.batch.journal import stamp
-from texture_scale_app.batch.samples import Sample
-from texture_scale_app.batch.work import Outcome, Recipe, Task, count_planes, measure
+from texture_scale.experiments.recipe import Recipe
+from texture_scale.experiments.samples import Sample
+from texture_scale_app.batch.options import Options
+from texture_scale_app.batch.report import CARDS_PER_GROUP
+from texture_scale_app.batch.work import Source, Survey, Task, survey
 from texture_scale_app.batch.workers import WorkerLost, Workers
 
-_HEADERS_AT_ONCE = 32
-_FEWEST_PLANES, _MOST_PLANES = 4, 32
+_SURVEYED_AT_ONCE = 32
+_PARTS_AT_ONCE = 8
 
 
 @dataclass(frozen=True)
 class Step:
-    """A task, the file's stamp from before it was read, and the share of the file it covers."""
+    """A task, what identified its file before that was measured, and the share of it covered."""
 
     task: Task
     sample: Sample
-    stamp: str
+    content: str | None
     share: float
+    ends_file: bool
+    pictures_in: tuple[str, ...]
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -30,35 +36,39 @@ def absolute(path: str | os.PathLike[str]) -> str:
 
 
 def steps(
-    samples: Sequence[Sample], recipe: Recipe, page: int | None, thumbnails: int, workers: Workers
+    samples: Sequence[Sample], recipe: Recipe, options: Options, workers: Workers
 ) -> Iterator[Step]:
-    """`thumbnails` is how many planes of each group get one."""
-    planes_so_far: Counter[str] = Counter()
-    counts = [None] * len(samples) if page else _plane_counts(samples, workers)
-    for sample, count in zip(samples, counts, strict=True):
-        path = absolute(sample.path)
-        runs = _runs(count) if count else [range(page, page + 1) if page else None]
-        for pages in runs:
-            thumbnail = planes_so_far[sample.group] < thumbnails
-            planes_so_far[sample.group] += len(pages or [1])
-            task = Task(recipe, path, pages, sample.region, sample.pixel_size_um, thumbnail)
-            yield Step(task, sample, stamp(path), 1 / len(runs))
+    cards: Counter[str] = Counter()
+    # A slide has one picture, of all its tiles.
+    pictures = () if options.tile else tuple(options.picture_folders)
+    folders = tuple(absolute(options.picture_folders[extension]) for extension in pictures)
+    for sample, (source, found) in zip(samples, _surveys(samples, options, workers), strict=True):
+        parts = found.parts or []
+        runs = [parts[i : i + _PARTS_AT_ONCE] for i in range(0, len(parts), _PARTS_AT_ONCE)] or [[]]
+        series = secrets.token_hex() if len(runs) > 1 else None
+        for run in runs:
+            card = bool(options.report) and not options.tile
+            thumbnail = card and cards[sample.group] < CARDS_PER_GROUP
+            cards[sample.group] += len(run)
+            task = Task(recipe, source, run or None, pictures, thumbnail, series)
+            yield Step(task, sample, found.content, 1 / len(runs), run is runs[-1], folders)
 
 
-def take(step: Step) -> list[Outcome]:
-    return measure(step.task)
+def _surveys(
+    samples: Sequence[Sample], options: Options, workers: Workers
+) -> Iterator[tuple[Source, Survey]]:
+    def source(sample: Sample) -> Source:
+        selection = sample.selection
+        if isinstance(selection.mask, str):
+            selection = replace(selection, mask=absolute(selection.mask))
+        return Source(absolute(sample.path), selection, options.page, options.tile)
 
-
-def _plane_counts(samples: Sequence[Sample], workers: Workers) -> Iterator[int | None]:
     batches = (
-        [absolute(sample.path) for sample in samples[start : start + _HEADERS_AT_ONCE]]
-        for start in range(0, len(samples), _HEADERS_AT_ONCE)
+        [source(sample) for sample in samples[start : start + _SURVEYED_AT_ONCE]]
+        for start in range(0, len(samples), _SURVEYED_AT_ONCE)
     )
-    for paths, counts in workers.map(count_planes, batches):
-        yield from [None] * len(paths) if isinstance(counts, WorkerLost) else counts
-
-
-def _runs(count: int) -> Sequence[range | None]:
-    # Each task reads the whole header again, and a longer stack has a longer header.
-    size = min(max(count // 64, _FEWEST_PLANES), _MOST_PLANES)
-    return [range(first, min(first + size, count + 1)) for first in range(1, count + 1, size)]
+    look = partial(survey, options.output is not None)
+    for sources, found in workers.map(look, batches):
+        if isinstance(found, WorkerLost):
+            found = [Survey()] * len(sources)
+        yield from zip(sources, found, strict=True)

@@ -1,70 +1,75 @@
-"""Group means as HTML, alone for the batch page or in a one-file report with a contact sheet."""
+"""A summary as HTML, alone for the batch page or in a one-file report with a contact sheet."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
-from texture_scale_app.batch.plot import plot
-from texture_scale_app.batch.rows import flatten
-from texture_scale_app.batch.summary import Summary
-from texture_scale_app.batch.wording import brief, plane_words
-from texture_scale_app.batch.work import Outcome
+from texture_scale.experiments import prose
+from texture_scale.experiments.figures import figures_of
+from texture_scale.experiments.measures import Row
+from texture_scale.experiments.rows import label
+from texture_scale.experiments.summary import Summary
+from texture_scale_app.batch.wording import cells, left_out
 
-# A browser cannot open a page of a million pictures. The means still cover every row.
+# A browser cannot open a page of a million pictures. The summary still covers every row.
 CARDS_PER_GROUP = 500
 _FAILURES_LISTED = 500
+
+
+@dataclass(frozen=True)
+class _Card:
+    name: str
+    plane: str
+    thumbnail: str
+    cells: dict[str, str]
+    left_out: str
+    warnings: Sequence[tuple[str, str]]
 
 
 class Report:
     def __init__(self, command: str) -> None:
         self._command = command
-        self._summary = Summary(command)
-        self._cards: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        self._cards: dict[str, list[_Card]] = defaultdict(list)
+        self._slides: list[tuple[str, str]] = []
         self._rows: Counter[str] = Counter()
         self._failures: list[tuple[str, str]] = []
-        self._failed = 0
-        self._model = ""
 
-    def add(self, outcome: Outcome) -> None:
-        record = outcome.record
-        page = f"page {record['page']}" if outcome.planes_in_file > 1 else ""
-        plane = plane_words(record) or page
-        if "error" in record:
-            self._failed += 1
-            if self._failed <= _FAILURES_LISTED:
-                name = record["file"] + (f" ({plane})" if plane else "")
-                self._failures.append((name, record["error"]["message"]))
+    def add(
+        self, row: Row, plane: str, thumbnail: str | None, warnings: Sequence[tuple[str, str]]
+    ) -> None:
+        file, group = label(row, "file"), label(row, "group")
+        if label(row, "error_code"):
+            if len(self._failures) < _FAILURES_LISTED:
+                self._failures.append((file + (plane and f" ({plane})"), label(row, "error")))
             return
-        self._summary.add(flatten(self._command, record))
-        self._rows[record["group"]] += 1
-        self._model = record["model_version"]
-        if outcome.thumbnail:
-            self._cards[record["group"]].append(
-                {
-                    "name": record["file"].removeprefix(f"{record['group']}/"),
-                    "plane": plane,
-                    "thumbnail": outcome.thumbnail,
-                    "cells": brief(self._command, record),
-                    "warnings": record["warnings"],
-                }
-            )
+        self._rows[group] += 1
+        if thumbnail and len(self._cards[group]) < CARDS_PER_GROUP:
+            texts = {h: cell.text for h, cell in cells(self._command, row).items() if cell.text}
+            name = file.removeprefix(f"{group}/")
+            self._cards[group].append(_Card(name, plane, thumbnail, texts, left_out(row), warnings))
 
-    def html(self) -> str:
+    def add_slide(self, name: str, picture: str) -> None:
+        """A tiled image's overview, as a data URL."""
+        if len(self._slides) < CARDS_PER_GROUP:
+            self._slides.append((name, picture))
+
+    def html(self, summary: Summary) -> str:
         return _render(
             "batch/report.html",
-            self._summary,
+            summary,
             command=self._command,
             cards=self._cards,
+            slides=self._slides,
             rows=self._rows,
             failures=self._failures,
-            failed=self._failed,
-            model=self._model,
             version=version("texture-scale"),
         )
 
 
-def means_html(summary: Summary) -> str:
-    return _render("batch/means.html", summary)
+def summary_html(summary: Summary) -> str:
+    return _render("batch/summary.html", summary)
 
 
 def _render(template: str, summary: Summary, **values: Any) -> str:
@@ -78,5 +83,10 @@ def _render(template: str, summary: Summary, **values: Any) -> str:
     loader = PackageLoader("texture_scale_app.templates", "")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return environment.get_template(template).render(
-        means=summary.means(), caution=summary.caution(), plot=plot, stylesheet=stylesheet, **values
+        summary=summary,
+        design=summary.design,
+        prose=prose,
+        figures_of=figures_of,
+        stylesheet=stylesheet,
+        **values,
     )

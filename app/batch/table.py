@@ -1,24 +1,27 @@
 """Records as a table for a terminal: in full for one image, and a line each for many."""
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import IO
 
-from texture_scale_app.batch.rows import flatten
-from texture_scale_app.batch.summary import Summary
-from texture_scale_app.batch.wording import BRIEF_WIDTHS, brief, details, plane_words
-from texture_scale_app.batch.work import Record
+from texture_scale.experiments import prose
+from texture_scale.experiments.rows import Record, flatten
+from texture_scale.experiments.summary import Summary
+from texture_scale_app.batch.wording import COLUMNS, left_out, plane_words
 from texture_scale_app.terminal import aligned, inert
+from texture_scale_app.wording import details
 
-_WIDEST_NAME = 60
+_WIDEST_NAME, _INTERVAL_WIDTH, _HEADING_WIDTH, _LINE_WIDTH = 60, 18, 16, 88
 
 
 class TableWriter:
     def __init__(self, stream: IO[str], command: str, names: Iterable[str]) -> None:
         self._stream, self._command = stream, command
-        name_width = min(_WIDEST_NAME, max(4, *map(len, names)))
-        self._widths = {"File": name_width, "Page": 4, **BRIEF_WIDTHS[command], "Notes": 0}
-        self._summary = Summary(command)
+        self._widths = {"File": min(_WIDEST_NAME, max(4, *map(len, names))), "Page": 4}
+        for column in COLUMNS[command]:
+            self._widths |= {column.heading: column.width} if column.width else {}
+            self._widths |= {column.hint_heading: _INTERVAL_WIDTH} if column.hint_heading else {}
+        self._widths["Notes"] = 0
         self._warnings: dict[str, str] = {}
         self._first: Record = {}
         self._count = 0
@@ -29,61 +32,88 @@ class TableWriter:
             self._first = record
             return
         if self._count == 2:
-            self._cells(self._widths, self._widths.values())
+            self._cells(self._widths)
             self._row(self._first)
         self._row(record)
 
-    def finish(self) -> None:
+    def finish(self, summary: Summary | None) -> None:
         if self._count == 1:
             self._in_full(self._first)
             return
-        self._means()
         for code, message in self._warnings.items():
-            self._paragraph(f"{code}: {message}")
+            self._stream.write(paragraph(f"{code}: {message}"))
+        if summary and (summary.design.control is not None or _has_means(summary)):
+            self._stream.writelines(_means(summary))
+            self._stream.writelines(map(paragraph, verdicts(summary)))
 
     def _in_full(self, record: Record) -> None:
-        plane = plane_words(record)
+        plane = plane_words(flatten(self._command, record))
         self._line(record["file"] + (f" ({plane})" if plane else ""))
         if "error" in record:
             self._line(f"  Error: {record['error']['message']}")
             return
         for heading, text in details(self._command, record).items():
-            self._line(f"  {heading:<16}{text}")
+            first = f"  {heading:<{_HEADING_WIDTH - 1}} "
+            indent = " " * (2 + _HEADING_WIDTH)
+            for line in textwrap.wrap(
+                text, _LINE_WIDTH, initial_indent=first, subsequent_indent=indent
+            ):
+                self._line(line)
         for warning in record["warnings"]:
-            self._paragraph(f"Warning: {warning['message']}")
+            self._stream.write(paragraph(f"Warning: {warning['message']}"))
 
     def _row(self, record: Record) -> None:
-        place = [record["file"], str(record["page"] or "")]
+        row = flatten(self._command, record)
+        texts, notes = [record["file"], str(record["page"] or "")], [plane_words(row)]
         if "error" in record:
-            self._cells([*place, f"Error: {record['error']['message']}"], self._widths.values())
+            self._cells([*texts, " ".join(filter(None, [*notes, f"Error: {row['error']}"]))])
             return
+        for column in COLUMNS[self._command]:
+            cell = column.cell(row)
+            if column.width:
+                texts += [cell.text or "none", *[cell.hint] * bool(column.hint_heading)]
+            elif cell.text:
+                notes.append(f"{column.heading.lower()} {cell.text}")
         codes = {warning["code"]: warning["message"] for warning in record["warnings"]}
         self._warnings = codes | self._warnings
-        notes = ", ".join(filter(None, [plane_words(record), *codes]))
-        self._cells([*place, *brief(self._command, record).values(), notes], self._widths.values())
-        self._summary.add(flatten(self._command, record))
+        self._cells([*texts, "; ".join(filter(None, [*notes, left_out(row), *codes]))])
 
-    def _means(self) -> None:
-        means = self._summary.means()
-        groups = next(iter(means.values()), [])
-        if not any(mean.interval for mean in groups):
-            return
-        table: list[Sequence[str]] = [["Group", "Files", *(quantity.title for quantity in means)]]
-        for index, first in enumerate(groups):
-            name = first.group + (f", channel {first.channel}" if first.channel else "")
-            texts = (of_groups[index].text(quantity) for quantity, of_groups in means.items())
-            table.append([name, str(len(first.values)), *texts])
-        self._paragraph("Means, with 95% confidence intervals. Each file counts once.")
-        self._stream.write(aligned(table) + "\n")
-        if caution := self._summary.caution():
-            self._paragraph(caution)
-
-    def _cells(self, cells: Iterable[str], widths: Iterable[int]) -> None:
-        self._line("  ".join(map(str.ljust, cells, widths)).rstrip())
-
-    def _paragraph(self, text: str) -> None:
-        for line in ["", *textwrap.wrap(text, 88)]:
-            self._line(line)
+    def _cells(self, cells: Iterable[str]) -> None:
+        self._line("  ".join(map(str.ljust, cells, self._widths.values())).rstrip())
 
     def _line(self, text: str) -> None:
         self._stream.write(inert(text) + "\n")
+
+
+def verdicts(summary: Summary) -> list[str]:
+    """The leading measure's comparisons in words, any that need a warning, and the doubts."""
+    design, said = summary.design, []
+    for finding in summary.findings:
+        leads = finding.quantity.measure == summary.findings[0].quantity.measure
+        if leads or any(prose.reservation(design, finding, mean) for mean in finding.groups):
+            said += prose.sentences(design, finding)
+        said += prose.doubts(finding)
+    return said + summary.notes
+
+
+def paragraph(text: str) -> str:
+    return "\n" + textwrap.fill(inert(text), _LINE_WIDTH) + "\n"
+
+
+def _has_means(summary: Summary) -> bool:
+    """Whether the summary says more than the rows did."""
+    means = [(f.channel, mean.group) for f in summary.findings for mean in f.groups]
+    return summary.design.rows > len(set(means))
+
+
+def _means(summary: Summary) -> Iterator[str]:
+    design = summary.design
+    yield paragraph(f"Means, with 95% confidence intervals. Each {design.sample} counts once.")
+    changes = ["Change", "95% interval", ""] if design.control is not None else [""] * 3
+    table = [["Measure", "Group", "n", "Mean", "95% interval", *changes]]
+    for finding in summary.findings:
+        for mean in finding.groups:
+            title = finding.title if mean is finding.groups[0] else ""
+            figures = *prose.mean_texts(finding.quantity, mean), *prose.change_texts(mean.ratio)
+            table.append([title, design.names[mean.group], str(len(mean.values)), *figures])
+    yield aligned(table) + "\n"

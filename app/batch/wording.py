@@ -1,112 +1,121 @@
-"""A record in words, for people."""
+"""A row in a few words, for the tables of the terminal, the page and the report."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 
-from texture_scale.units import format_length
-from texture_scale_app.batch.work import Record
+from texture_scale.experiments.measures import Row, length_text
+from texture_scale.experiments.rows import SMALLEST, Record, label, number
+from texture_scale.image.choices import EXCLUSION_WORDS
 
-_SOURCES = {"given": "as given", "imagej": "from ImageJ metadata", "ome": "from OME metadata"}
+
+@dataclass(frozen=True)
+class Cell:
+    """A value in words, and what qualifies it. `rank` sorts it: lengths rank in one unit only."""
+
+    text: str = ""
+    hint: str = ""
+    rank: tuple[bool, float] | None = None
 
 
-def plane_words(record: Record) -> str:
-    """Which plane of its file the record is, or nothing if there is only one."""
+@dataclass(frozen=True)
+class Column:
+    """Widths are the terminal's. One without a `width` is rare, and goes into the notes there."""
+
+    heading: str
+    cell: Callable[[Row], Cell]
+    width: int = 0
+    hint_heading: str = ""
+
+
+def plane_words(row: Row, planes_in_file: int = 1) -> str:
+    """Which part of its file the row is, or nothing if there is only one."""
     names = {"series": "series", "channel": "channel", "z": "depth", "t": "time"}
-    return ", ".join(f"{word} {record[key]}" for key, word in names.items() if record.get(key))
+    words = [f"{word} {label(row, key)}" for key, word in names.items() if label(row, key)]
+    if not words and planes_in_file > 1:
+        words.append(f"page {row['page']}")
+    if label(row, "tile_x_px"):
+        words.append(f"tile at {row['tile_x_px']},{row['tile_y_px']}")
+    return ", ".join(words)
 
 
-def pixels(px: float) -> str:
-    return f"{px:.1f} px" if px < 20 else f"{px:.0f} px"
+def left_out(row: Row) -> str:
+    kinds = [EXCLUSION_WORDS.get(kind, kind) for kind in label(row, "excluded").split()]
+    return f"left out: {', '.join(kinds)}" if kinds else ""
 
 
-def length(record: Record, px: float, both: bool = True) -> str:
-    if record["pixel_size_um"] is None:
-        return pixels(px)
-    return format_length(px * record["pixel_size_um"]) + (f" ({pixels(px)})" if both else "")
+def warning_words(record: Record) -> list[tuple[str, str]]:
+    """Each one's heading and message."""
+    return [(w["code"].replace("_", " "), w["message"]) for w in record.get("warnings", ())]
 
 
-def details(command: str, record: Record) -> dict[str, str]:
-    """Everything that one image's result says, by heading."""
-    lines = {"estimate": _estimate, "analyse": _structure, "map": _map}[command](record)
-    image = f"{record['image_width_px']}×{record['image_height_px']} px image"
-    region = record["region"]
-    where = region and f"the {region['size']} px square at {region['x']},{region['y']} of a {image}"
-    lines["Analysed"] = where or f"the whole {image}"
-    if record["pixel_size_um"] is not None:
-        source = _SOURCES[record["pixel_size_source"]]
-        lines["Pixel size"] = f"{format_length(record['pixel_size_um'])}, {source}"
-    return lines | {"Model": record["model_version"]}
+def cells(command: str, row: Row) -> dict[str, Cell]:
+    return {column.heading: column.cell(row) for column in COLUMNS[command]}
 
 
-def brief(command: str, record: Record) -> dict[str, str]:
-    """The few cells of a line in a table of many images."""
-    window = length(record, record["window_px"], both=False)
-    feature = record.get("feature_length_px") and length(record, record["feature_length_px"], False)
-    if command == "estimate":
-        interval = _lengths(record, record["window_interval_px"], " to ")
-        cells = (f"{record['jnd']:.2f}", window, interval, feature or "")
-    elif command == "analyse":
-        repeat = _lengths(record, record["repeat_px"], ", ") or "none"
-        direction = f"{record['orientation_deg']:.0f}°" if record["directional"] else "none"
-        cells = (feature or "", repeat, direction, f"{record['elongation']:.2f}")
-    else:
-        resolution = length(record, record["resolution_px"], both=False)
-        textured = f"{record['textured_fraction']:.0%}"
-        cells = (f"{record['median_jnd']:.2f}", window, textured, resolution)
-    return dict(zip(BRIEF_WIDTHS[command], cells, strict=True))
+def _lengths(row: Row, names: Iterable[str], separator: str) -> str:
+    unit = "um" if row.get("pixel_size_um") else "px"
+    values = [value for name in names if (value := number(row, f"{name}_{unit}", SMALLEST))]
+    return length_text(values, unit, separator) if values else ""
 
 
-BRIEF_WIDTHS = {
-    "estimate": {"Scale (jnd)": 11, "Window": 8, "90% interval": 18, "Feature length": 14},
-    "analyse": {"Feature length": 14, "Repeat": 18, "Direction": 9, "Elongation": 10},
-    "map": {"Median (jnd)": 12, "Window": 8, "Textured": 8, "Resolution": 10},
-}
+def _length(*names: str) -> Callable[[Row], Cell]:
+    def cell(row: Row) -> Cell:
+        um, px = number(row, f"{names[0]}_um"), number(row, f"{names[0]}_px")
+        interval = _lengths(row, (f"{names[0]}_low", f"{names[0]}_high"), " to ")
+        rank = (um is None, um or px) if px else None
+        return Cell(_lengths(row, names, ", "), interval, rank)
+
+    return cell
 
 
-def _lengths(record: Record, values: Iterable[float], separator: str) -> str:
-    return separator.join(length(record, px, both=False) for px in values)
+def _plain(*names: str, text: str, separator: str = "") -> Callable[[Row], Cell]:
+    def cell(row: Row) -> Cell:
+        values = [value for name in names if (value := number(row, name)) is not None]
+        ends = [number(row, f"{names[0]}_{end}") for end in ("low", "high")]
+        interval = " to ".join(text.format(end) for end in ends if end is not None)
+        rank = (False, values[0]) if values else None
+        return Cell(separator.join(map(text.format, values)), interval, rank)
+
+    return cell
 
 
-def _window(record: Record) -> str:
-    return f"{length(record, record['window_px'])}: the smallest sample that looks like this view"
+def _direction(row: Row) -> Cell:
+    return _plain("orientation_deg", text="{:.0f}°")(row) if row.get("directional") else Cell()
 
 
-def _feature(record: Record) -> str:
-    return f"{length(record, record['feature_length_px'])}: the size of the structure itself"
+def _to_image(row: Row) -> Cell:
+    fields = number(row, "element_size_fields") or number(row, "phase_fraction_fields")
+    precision = number(row, "precision")
+    if not (fields and precision):
+        return Cell()
+    text = f"{fields:,.0f} field{'s' * (fields != 1)} for ±{100 * precision:.3g}%"
+    return Cell(text, rank=(False, fields))
 
 
-def _estimate(record: Record) -> dict[str, str]:
-    low, high = record["jnd_interval"]
-    lines = {
-        "Window": _window(record),
-        "90% interval": _lengths(record, record["window_interval_px"], " to "),
-        "Scale": f"{record['jnd']:.2f} jnd ({low:.2f} to {high:.2f})",
-    }
-    return lines | ({"Feature length": _feature(record)} if record["feature_length_px"] else {})
-
-
-def _structure(record: Record) -> dict[str, str]:
-    lines = {
-        "Feature length": _feature(record),
-        "Levels": ", ".join(
-            f"{length(record, level['length_px'], both=False)} ({level['strength']:.0%})"
-            for level in record["levels"]
+_FEATURE_LENGTH = Column("Feature length", _length("feature_length"), 14)
+COLUMNS = {
+    "estimate": (
+        Column("Scale (jnd)", _plain("jnd", text="{:.2f}"), 11),
+        Column("Window", _length("window"), 8, "90% interval"),
+        _FEATURE_LENGTH,
+    ),
+    "analyse": (
+        Column("Element size", _length("element_size"), 12, "95% interval"),
+        Column("Phase fraction", _plain("phase_fraction", text="{:.1%}")),
+        Column("To image", _to_image, 17),
+        _FEATURE_LENGTH,
+        Column("Repeat", _length("repeat_1", "repeat_2")),
+        Column(
+            "Threads per cm",
+            _plain("threads_per_cm_1", "threads_per_cm_2", text="{:.1f}", separator=" × "),
         ),
-        "Repeat": _lengths(record, record["repeat_px"], " and ") or "none found",
-    }
-    if record["swatch_px"]:
-        lines["Swatch"] = _lengths(record, record["swatch_px"], " × ") + " holds a whole repeat"
-    lines["Direction"] = (
-        f"{record['orientation_deg']:.0f}° anticlockwise from horizontal"
-        if record["directional"]
-        else "none"
-    )
-    return lines | {"Elongation": f"{record['elongation']:.2f}", "Window": _window(record)}
-
-
-def _map(record: Record) -> dict[str, str]:
-    return {
-        "Median scale": f"{record['median_jnd']:.2f} jnd",
-        "Window": _window(record),
-        "Textured": f"{record['textured_fraction']:.0%} of the area",
-        "Resolution": length(record, record["resolution_px"]),
-    }
+        Column("Direction", _direction),
+        Column("Elongation", _plain("elongation", text="{:.2f}"), 10),
+    ),
+    "map": (
+        Column("Median (jnd)", _plain("median_jnd", text="{:.2f}"), 12),
+        Column("Window", _length("window"), 8),
+        Column("Textured", _plain("textured_fraction", text="{:.0%}"), 8),
+        Column("Resolution", _length("resolution"), 10),
+    ),
+}

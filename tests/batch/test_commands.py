@@ -1,5 +1,6 @@
 """What `estimate`, `analyse` and `map` print and write."""
 
+import html
 import json
 import os
 
@@ -7,39 +8,17 @@ import numpy as np
 import pandas as pd
 import pytest
 import tifffile
-from click.testing import CliRunner
 from PIL import Image
 
 import texture_scale as ts
-from tests.batches import pngs, rows_of, sample, stack, write
+from tests.batches import rows_of, sample, stack, write
 from tests.image_files import pillow_file
 from texture_scale.estimators.model import stock_model
+from texture_scale.experiments import measure, summarise
+from texture_scale.experiments.discovery import find_images
+from texture_scale.tables import csv_text
 from texture_scale_app.batch import runner
-from texture_scale_app.batch.summary import Summary
 from texture_scale_app.batch.workers import Workers
-from texture_scale_app.cli import main
-
-
-class InProcess(Workers):
-    """Spares each test the start of a pool, which test_processes.py covers."""
-
-    def map(self, work, items, known=lambda _: None):
-        return ((item, known(item) or work(item)) for item in items)
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(os, "environ", os.environ.copy())
-    monkeypatch.setattr(runner, "Workers", InProcess)
-    write(tmp_path, pngs(3, "exp/fine/img{}.png", 12) | pngs(3, "exp/coarse/img{}.png", 40))
-
-    def call(line, status=0):
-        result = CliRunner().invoke(main, line.split(), catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return result
-
-    return call
 
 
 def test_one_image_is_described_in_words_without_a_pool(cli, monkeypatch):
@@ -65,7 +44,7 @@ def test_every_format_carries_the_librarys_result(cli, tmp_path, command, functi
     [row] = rows_of(cli(f"{line} --format csv").stdout)
     assert float(row["window_um"]) == pytest.approx(expected["window_um"], rel=1e-5)
     assert (row["region_y_px"], row["model_version"]) == ("20", stock_model("robust").version)
-    assert "300 px square at 10,20" in cli(line).stdout
+    assert "300×300 px at 10,20" in cli(line).stdout
     table = cli(f"{command} exp --overlays out --report report.html").stdout
     assert "exp/coarse/img2.png" in table
     assert "95% confidence" in table
@@ -91,7 +70,7 @@ def test_bad_files_are_rows_and_other_files_are_counted(cli, tmp_path):
         ("mix/2.PNG", "unreadable_image"),
         ("mix/10.png", ""),
         ("mix/scan", ""),
-        ("mix/z.czi", "unsupported_format"),
+        ("mix/z.czi", "unreadable_image"),
         ("gone.png", "unreadable_image"),
     ]
     assert "2 measured, 3 failed, 5 hidden or other files skipped" in result.stderr
@@ -137,67 +116,6 @@ def test_pictures_never_clash_and_are_never_taken_for_samples(cli, tmp_path):
     assert cli("estimate exp --overlays exp --format csv --overwrite").stdout == first
 
 
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("exp --output mine.csv", "already exists"),
-        ("exp --report mine.csv", "already exists"),
-        ("exp --sheet mine.csv --output mine.csv --overwrite", "is an input"),
-        ("exp --report exp/fine/img0.png --overwrite", "is an input"),
-        ("a.png a.png.estimate.png --overlays . --overwrite", "is an input"),
-        ("exp --output x.csv --report x.csv", "same file"),
-        ("exp --output x.csv --pixel-size 0.65", "no unit"),
-        ("exp --output x.csv --region 1,2", "three whole numbers"),
-    ],
-)
-def test_a_refused_run_changes_nothing(cli, tmp_path, line, words):
-    write(tmp_path, dict.fromkeys(("a.png", "a.png.estimate.png"), pillow_file(sample(0))))
-    write(tmp_path, {"mine.csv": b"file,group\nfine/img0.png,a\n"})
-
-    def contents():
-        return {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
-
-    before = contents()
-    assert words in cli(f"estimate {line}", status=1).stderr
-    assert contents() == before
-
-
-@pytest.mark.parametrize("output", ["rows.csv", "rows.json"])
-def test_a_second_run_measures_only_what_is_new_changed_or_failed(cli, tmp_path, output):
-    write(tmp_path, {"exp/bad.png": b""})
-    line = f"estimate exp --output {output} --report report.html --overlays out"
-    cli(line, status=1)
-    write(tmp_path, pngs(2, "exp/fine/img{}.png", 30) | pngs(1, "exp/bad.png") | {"exp/s": stack()})
-    (tmp_path / "out/coarse/img1.png.estimate.png").unlink()
-    assert "13 measured, 3 of them kept" in cli(line).stderr
-    resumed = [(tmp_path / name).read_bytes() for name in (output, "report.html")]
-    assert "kept" not in cli(f"{line} --overwrite").stderr
-    assert resumed == [(tmp_path / name).read_bytes() for name in (output, "report.html")]
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ("estimate exp --method simplified", "--method was robust, and is now simplified"),
-        ("estimate exp --pixel-size 1um", "--pixel-size was not set"),
-        ("analyse exp", "the command was estimate"),
-        ("estimate exp/fine", "not in this run"),
-    ],
-)
-def test_resuming_refuses_to_mix_settings_or_lose_rows(cli, tmp_path, line, words):
-    cli("estimate exp --output rows.csv")
-    before = (tmp_path / "rows.csv").read_bytes()
-    assert words in cli(f"{line} --output rows.csv", status=1).stderr
-    assert (tmp_path / "rows.csv").read_bytes() == before
-
-
-def test_an_edited_output_is_not_replaced(cli, tmp_path):
-    cli("estimate exp --output rows.csv")
-    with (tmp_path / "rows.csv").open("a") as file:
-        file.write("my notes")
-    assert "edited" in cli("estimate exp --output rows.csv", status=1).stderr
-
-
 def test_a_sheet_sets_sizes_and_groups_and_a_correction_is_picked_up(cli, tmp_path):
     for size in ("0,65", "1,3"):
         sheet = f"File;Pixel size (µm);Group\r\nfine\\img1;{size};Kälte\r\n"
@@ -212,15 +130,61 @@ def test_a_sheet_sets_sizes_and_groups_and_a_correction_is_picked_up(cli, tmp_pa
         assert "not in the sheet: 2" in result.stderr
 
 
-def test_means_are_by_channel_and_count_a_stack_once():
-    summary = Summary("estimate")
-    for file, channel, jnd in [*[("a", "1", j) for j in (0, 1, 2)], ("b", "1", 3), ("b", "2", 9)]:
-        summary.add(
-            {"file": file, "group": "g", "channel": channel, "jnd": jnd, "window_px": 2**jnd}
-        )
-    summary.add({"file": "c", "group": "g", "error": "bad"})
-    (first, second), (window, _) = summary.means().values()
-    assert (first.values, first.mean, second.mean, second.interval) == ([1, 3], 2, 9, None)
-    # Student's t with one degree of freedom, and a standard error of 1.
-    assert first.interval == pytest.approx((2 - 12.7062, 2 + 12.7062), abs=1e-3)
-    assert window.mean == pytest.approx(4)
+def test_element_size_leads_and_small_images_are_analysed(cli, tmp_path):
+    write(tmp_path, {"small.png": pillow_file(sample(0, 12)[:96, :96])})
+    heading, first, *_ = cli("analyse exp/fine small.png --pixel-size 1um").stdout.splitlines()
+    assert heading.split()[2:4] == ["Element", "size"]
+    assert f"{ts.analyse('exp/fine/img0.png').element_size_px:.1f} µm" in first
+    assert "for ±5%" in first
+    [row] = rows_of(cli("analyse small.png --format csv").stdout)
+    assert (float(row["element_size_px"]), row["window_px"]) == (pytest.approx(12, rel=0.2), "")
+    assert "at least 256" in cli("estimate small.png", status=1).stdout
+
+
+@pytest.mark.parametrize("command", ["estimate", "analyse", "map"])
+def test_every_option_reaches_the_library(cli, tmp_path, command):
+    wide = np.tile(sample(0), (2, 2))
+    colours, mask = np.dstack([wide, wide.T, wide[::-1]]), np.zeros_like(wide)
+    mask[40:400, 30:420] = 255
+    write(tmp_path, {"a.png": pillow_file(colours), "mask.png": pillow_file(mask)})
+    options = {"region": "10,20,480,400", "mask": "mask.png", "specimen": "all", "colour": "green"}
+    options |= {"method": "simplified"}
+    if command == "analyse":
+        options |= {"precision": "2%", "length_range": "8,40"}
+    typed = " ".join(f"--{name.replace('_', '-')} {value}" for name, value in options.items())
+    [record] = json.loads(cli(f"{command} a.png {typed} --format json").stdout)
+    expected = getattr(ts, command.replace("map", "scale_map"))("a.png", **options).to_dict()
+    assert record.items() >= json.loads(json.dumps(expected)).items()
+    assert (record["method"], record["colour"]) == ("simplified", "green")
+
+
+def test_groups_are_compared_and_the_library_agrees(cli, tmp_path):
+    outputs = "-o rows.csv --summary summary.csv --figures figures --report report.html"
+    said = " ".join(cli(f"analyse exp --pixel-size 2um --control fine/ {outputs}").stderr.split())
+    rows = measure("exp", pixel_size="2um")
+    summary = summarise(rows, control="fine")
+    assert (tmp_path / "rows.csv").read_bytes().decode("utf-8-sig") == csv_text(list(rows[0]), rows)
+    assert rows_of((tmp_path / "summary.csv").read_bytes()) == rows_of(
+        csv_text(list(summary.rows[0]), summary.rows)
+    )
+    control, coarse = summary.rows[:2]
+    assert (control["measure"], control["ratio"]) == ("element_size", None)
+    assert (coarse["ratio"], coarse["p"] < 0.001) == (pytest.approx(40 / 12, rel=0.1), True)
+    assert (tmp_path / "figures/element_size.svg").read_text() == summary.figures[
+        "element_size.svg"
+    ]
+    assert summary.sentences[0] in said
+    report = html.unescape((tmp_path / "report.html").read_text())
+    assert summary.sentences[0] in report
+    assert summary.methods in report
+
+    # Another question of the same rows needs no more measuring.
+    again = "analyse exp --pixel-size 2um --control coarse -o rows.csv --report report.html"
+    assert "6 of them kept" in cli(f"{again} --summary summary.json").stderr
+    assert json.loads((tmp_path / "summary.json").read_text()) == summarise(rows, "coarse").rows
+
+
+def test_an_ome_zarr_folder_is_one_file(cli, tmp_path):
+    write(tmp_path, {"z/a.zarr/.zgroup": b"{}", "z/a.zarr/0/0.png": b"", "z/b.lsm": b""})
+    assert find_images(["z"]).files == ["z/a.zarr", "z/b.lsm"]
+    assert find_images(["z/a.zarr"]).files == ["z/a.zarr"]

@@ -1,40 +1,25 @@
-// The batch page. The server plans, measures and writes the CSV with the command line's code.
+// The batch page: it passes what the user does to the experiment, and draws what that holds.
 
-import { patiently, upload, url } from "../api.js";
+import { url } from "../api.js";
 import { $, save } from "../dom.js";
-import { acceptFiles } from "../drop.js";
-import { gather, imagesAmong } from "./gather.js";
-import { Queue, failed, retriable, rowsOf, unfinished } from "./queue.js";
+import { acceptFiles, pathOf } from "../drop.js";
+import { Experiment } from "./experiment.js";
+import { Groups } from "./groups.js";
+import { hasFailed, isDone } from "./queue.js";
 import { Table } from "./table.js";
 
-const DRAW_EVERY_MS = 150;
-const PLOT_EVERY_MS = 2000;
-const ROWS_AT_ONCE = 2000;
+const DRAW_EVERY_MS = 100;
+const SKIPPED_NAMED = 500;
+const VIEWS = { analyse: "structure", estimate: "window", map: "map" };
 
 const form = $("#settings");
-const files = new Map();
-const passedOver = new Set();
-const queue = new Queue((job) => {
-  table.outdate(job);
-  redraw();
-});
-const table = new Table($("#rows"), () => queue.jobs, openInCalculator);
-const redraw = throttled(draw, DRAW_EVERY_MS);
-const replot = throttled(() => reporting(plot), PLOT_EVERY_MS);
-let latestPlan = 0;
+const attachments = {};
+const experiment = new Experiment(throttled(draw, DRAW_EVERY_MS), save);
+const groups = new Groups($("#groups ul"), experiment);
+const table = new Table($("#rows"), experiment, openInCalculator);
+let summaryShown;
 
-const post = (path, items, fields = {}, onlyKeys = undefined) =>
-  patiently(() => upload(path, { items: new Blob([JSON.stringify(items, onlyKeys)]), ...fields }));
-
-async function reporting(action) {
-  try {
-    await action();
-  } catch (error) {
-    $("#problem").textContent = error.message;
-  }
-}
-
-/** Runs `action` soon after each call, but never twice at once or within `ms`. */
+/** Runs `action` at once, and then at most every `ms` for as long as calls come. */
 function throttled(action, ms) {
   let wanted = false;
   let busy = false;
@@ -44,128 +29,97 @@ function throttled(action, ms) {
     for (busy = true; wanted; await new Promise((resolve) => setTimeout(resolve, ms))) {
       await null; // Let the caller finish its changes first.
       wanted = false;
-      await action();
+      action();
     }
     busy = false;
   };
 }
 
-async function add(given, transfer) {
-  const found = await gather(given, transfer);
-  const images = new Map(await imagesAmong(found, form.dataset));
-  for (const [path, file] of found) {
-    if (images.has(path)) files.set(freeName(path, file), file);
-    else passedOver.add(path);
+function readSettings(typing = false) {
+  for (const field of form.querySelectorAll("[data-only]")) {
+    field.hidden = $("input", field).disabled = field.dataset.only !== form.elements.command.value;
   }
-  await plan();
+  const typed = [...new FormData(form)].map(([name, value]) => [name, value.trim()]);
+  experiment.configure({ ...Object.fromEntries(typed), ...attachments }, typing);
 }
 
-/** Another file of the same name is another image, and must not replace the first. */
-function freeName(path, file) {
-  const same = (other) => other.size === file.size && other.lastModified === file.lastModified;
-  let name = path;
-  for (let copy = 2; files.has(name) && !same(files.get(name)); copy++) name = `${path} (${copy})`;
-  return name;
-}
-
-/** Settle each file's settings, and measure those whose settings are new. */
-async function plan() {
-  const mine = ++latestPlan;
-  const { method, pixel_size, region, sheet } = form.elements;
-  $("#problem").textContent = "";
-  $("#no-sheet").hidden = !sheet.files.length;
-  redraw();
-  const settings = { pixel_size: pixel_size.value.trim(), region: region.value.trim(), sheet: sheet.files[0] };
-  const planned = await (await post("batch/plan", [...files.keys()], settings)).json();
-  if (mine !== latestPlan) return;
-  const earlier = new Map(queue.jobs.map((job) => [job.name, job]));
-  const jobs = planned.files.map(({ name, group, ...own }) => {
-    const fields = { method: method.value, ...own };
-    const job = earlier.get(name);
-    if (job && JSON.stringify(job.fields) === JSON.stringify(fields)) {
-      table.outdate(job);
-      return Object.assign(job, { group });
-    }
-    return { name, group, fields, file: files.get(name), state: "waiting", results: [] };
-  });
-  const kept = new Set(jobs.map(({ name }) => name));
-  for (const name of files.keys()) if (!kept.has(name)) passedOver.add(name);
-  $("#notes").textContent = planned.notes.join(" ");
-  queue.replace(jobs);
-  redraw();
+function attach(name, file) {
+  attachments[name] = file;
+  const remove = $(`[data-name=${name}] button`);
+  remove.hidden = !file;
+  $("span", remove).textContent = file?.name ?? "";
+  readSettings();
 }
 
 function draw() {
-  const { jobs } = queue;
-  const count = (test) => jobs.filter(test).length;
-  const done = count((job) => job.state === "done");
+  const { entries, plan, problem, summaryHtml } = experiment;
+  const count = (test) => entries.filter(({ job }) => job && test(job)).length;
+  const [done, failed, skipped] = [count(isDone), count(hasFailed), plan?.skipped ?? []];
+  $("#results").hidden = experiment.isEmpty;
+  $("#status").textContent = status(done, failed, skipped.length);
+  Object.assign($("progress"), { max: entries.length || 1, value: done, hidden: !experiment.isWorking });
+  $("#cancel").hidden = !(plan && experiment.isWorking);
+  $("#retry").hidden = !(problem?.retriable || (plan && (failed || (experiment.isHalted && done < entries.length))));
+  $("#problem").textContent = problem?.message ?? "";
+  $("#notes").textContent = plan?.notes.join(" ") ?? "";
+  $("#skipped").hidden = !skipped.length;
+  const unnamed = skipped.length > SKIPPED_NAMED ? [`and ${skipped.length - SKIPPED_NAMED} more`] : [];
+  $("#skipped p").textContent = [...skipped.slice(0, SKIPPED_NAMED), ...unnamed].join("\n");
+  $("#groups").hidden = experiment.groups.every(({ source }) => source === ".");
+  groups.draw();
+  $("#means").hidden = !summaryHtml?.trim();
+  // The one place that takes markup: it is our own template, which escapes every name.
+  if (summaryHtml !== summaryShown) $("#means").innerHTML = (summaryShown = summaryHtml) ?? "";
+  $("#table").hidden = !entries.length;
+  table.draw();
+}
+
+function status(done, failed, skipped) {
+  const { entries, plan, problem } = experiment;
+  if (!plan) return problem ? "Nothing has been measured with these settings." : "Getting ready…";
   const tallies = [
-    [count(failed), "failed"],
-    [count((job) => job.state === "cancelled"), "cancelled"],
-    [passedOver.size, "hidden or other files skipped"],
+    [failed, "failed"],
+    [experiment.isHalted ? entries.length - done : 0, problem ? "not measured" : "cancelled"],
+    [skipped, "hidden or other files skipped"],
   ];
   const parts = tallies.filter(([number]) => number).map((tally) => tally.join(" "));
-  $("#status").textContent = `${[`${done} of ${jobs.length} files done`, ...parts].join(", ")}.`;
-  $("#results").hidden = !files.size && !passedOver.size;
-  Object.assign($("progress"), { max: jobs.length || 1, value: done, hidden: !count(unfinished) });
-  $("#cancel").hidden = !count(unfinished);
-  $("#retry").hidden = !count(retriable);
-  $("#download").disabled = !jobs.some((job) => job.results.length);
-  table.draw();
-  replot();
-}
-
-async function plot() {
-  const rows = queue.jobs.flatMap(rowsOf).filter((row) => !row.error);
-  const keys = form.dataset.summarised.split(" ");
-  // The one place that takes markup: it is our own template, which escapes every name.
-  if (rows.length) $("#means").innerHTML = await (await post("batch/means", rows, {}, keys)).text();
-  $("#by-group").hidden = !rows.length || !queue.jobs.length;
-}
-
-async function download() {
-  const rows = queue.jobs.flatMap(rowsOf);
-  const csv = async (some) => (await post("batch/csv", some)).blob();
-  // In parts, so that no number of rows is too many to save. Only the first keeps its header.
-  const parts = [await csv([])];
-  for (let start = 0; start < rows.length; start += ROWS_AT_ONCE) {
-    parts.push((await csv(rows.slice(start, start + ROWS_AT_ONCE))).slice(parts[0].size));
-  }
-  save(new Blob(parts, { type: "text/csv" }), "texture-scale.csv");
+  const download = experiment.awaitsDownload && experiment.isWorking ? " The download starts when all are done." : "";
+  return `${[`${done} of ${entries.length} files done`, ...parts].join(", ")}.${download}`;
 }
 
 function openInCalculator(job, row) {
+  const { image, command, ...fields } = job.fields;
   const tab = window.open(url("./#handoff"));
   addEventListener("message", function hand({ source, data }) {
     if (source !== tab || data !== "ready") return;
     removeEventListener("message", hand);
-    tab.postMessage({ file: job.file, fields: { ...job.fields, page: row.page } }, location.origin);
+    tab.postMessage({ file: image, view: VIEWS[command], fields: { ...fields, page: row.page } }, location.origin);
   });
 }
 
-function on(selector, type, action) {
-  $(selector).addEventListener(type, (event) => {
-    event.preventDefault();
-    reporting(action);
-  });
+function take(files) {
+  const isSheet = files.length === 1 && /^[^/]+\.(csv|tsv)$/i.test(pathOf(files[0]));
+  if (isSheet) attach("sheet", files[0]);
+  else experiment.add(files);
 }
 
-acceptFiles($("#drop"), (...given) => reporting(() => add(...given)), { wholePage: true });
-on("#settings", "submit", plan);
-on("#settings", "change", plan);
-on("#cancel", "click", () => queue.cancel());
-on("#retry", "click", () => queue.retry());
-on("#no-sheet", "click", () => {
-  form.elements.sheet.value = "";
-  return plan();
-});
-on("#clear", "click", () => {
-  files.clear();
-  passedOver.clear();
-  queue.replace([]);
-  $("#by-group").hidden = true;
-  return plan();
-});
-on("#download", "click", download);
+acceptFiles($("#drop"), take, { wholePage: true });
+form.addEventListener("input", ({ target }) => target.name && readSettings(target.matches("input")));
+form.addEventListener("submit", (event) => event.preventDefault());
+for (const holder of form.querySelectorAll(".attachment")) {
+  const input = $("input", holder);
+  input.addEventListener("change", () => {
+    attach(holder.dataset.name, input.files[0]);
+    input.value = ""; // So that choosing it again, once it is corrected, counts.
+  });
+  $("button", holder).addEventListener("click", () => attach(holder.dataset.name, undefined));
+}
+for (const action of ["clear", "cancel", "retry"]) $(`#${action}`).addEventListener("click", () => experiment[action]());
+for (const button of document.querySelectorAll("[data-download]")) {
+  button.addEventListener("click", () => experiment.download(button.dataset.download));
+}
 // The rows live only in this tab.
-addEventListener("beforeunload", (event) => queue.jobs.some(unfinished) && event.preventDefault());
+addEventListener("beforeunload", (event) => (experiment.isWorking || experiment.hasUnsavedWork) && event.preventDefault());
+// Going back restores the form after this script has run.
+addEventListener("pageshow", () => readSettings());
+readSettings();

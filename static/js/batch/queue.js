@@ -1,84 +1,72 @@
-// Measures waiting jobs, a few at a time. A job is one file, and gains a result for each plane.
+// Measures jobs, a few at a time. A job is one file under one set of options, and never changes either.
 
-import { patiently, upload } from "../api.js";
+import { measure } from "./requests.js";
 
 // Enough to keep the workers busy, and few enough to leave room for other people.
 const AT_ONCE = 3;
+// A 503 with one of these codes is the fault of one file, and the others can go on.
+const OF_THE_FILE = ["worker_timeout", "worker_lost"];
+
+/** `next` is the plane to go on from, and null once the job is done. */
+export const newJob = (fields) => ({ fields, results: [], next: 0 });
+
+export const isDone = (job) => job.next === null;
+export const hasFailed = (job) => job.results.some(({ row }) => row.error_code);
 
 export class Queue {
-  jobs = [];
+  /** Changes whenever some job's results do. */
+  version = 0;
   #running = new Map();
+  #waiting = [];
 
-  /** `changed(job)` is called whenever a job's state or results do. */
-  constructor(changed) {
-    this.changed = changed;
+  /**
+   * `changed()` is called when a job gains results, and `halted(error)` when the service fails.
+   * That must stop the queue, by `run([])`.
+   */
+  constructor(changed, halted) {
+    Object.assign(this, { changed, halted });
   }
 
-  /** Take a new list. A job that is in both carries on. */
-  replace(jobs) {
-    const kept = new Set(jobs);
-    for (const [job, stop] of this.#running) if (!kept.has(job)) stop.abort();
-    this.jobs = jobs;
-    this.#next();
-  }
-
-  cancel() {
-    for (const job of this.jobs.filter(unfinished)) this.#set(job, "cancelled");
-    for (const stop of this.#running.values()) stop.abort();
-  }
-
-  retry() {
-    for (const job of this.jobs.filter(retriable)) {
-      job.results = [];
-      this.#set(job, "waiting");
+  /** Work on these jobs, and on no others. */
+  run(jobs) {
+    const wanted = new Set(jobs);
+    for (const [job, stop] of this.#running) {
+      if (wanted.has(job)) continue;
+      stop.abort();
+      this.#running.delete(job);
     }
-    this.#next();
+    this.#waiting = jobs.filter((job) => !isDone(job) && !this.#running.has(job)).reverse();
+    this.#fill();
   }
 
-  #set(job, state) {
-    job.state = state;
-    this.changed(job);
+  /** Start a job over. */
+  reset(job) {
+    this.#running.get(job)?.abort();
+    this.#running.delete(job);
+    Object.assign(job, newJob(job.fields));
+    this.version++;
   }
 
-  #next() {
-    while (this.#running.size < AT_ONCE) {
-      const job = this.jobs.find((job) => job.state === "waiting" && !this.#running.has(job));
-      if (!job) return;
-      const stop = new AbortController();
+  #fill() {
+    while (this.#running.size < AT_ONCE && this.#waiting.length) {
+      const [job, stop] = [this.#waiting.pop(), new AbortController()];
       this.#running.set(job, stop);
-      this.#measure(job, stop.signal).finally(() => {
-        this.#running.delete(job);
-        this.#next();
-      });
+      this.#measure(job, stop.signal);
     }
   }
 
   async #measure(job, signal) {
-    this.#set(job, "measuring");
-    try {
-      for (let page = 1; page; ) {
-        const send = () => upload("batch/rows", { image: job.file, ...job.fields, page }, signal);
-        const answer = await (await patiently(send, { tries: 7, signal })).json();
-        signal.throwIfAborted();
-        job.results.push(...answer.results);
-        page = answer.next_page;
-        this.#set(job, page ? "measuring" : "done");
-      }
-    } catch (error) {
+    while (!isDone(job)) {
+      const answer = await measure({ ...job.fields, start: job.next }, signal).catch((error) => {
+        if (error.retriable && !OF_THE_FILE.includes(error.code)) return signal.aborted || this.halted(error);
+        return { results: [{ row: { error_code: error.code, error: error.message } }], next: null };
+      });
       if (signal.aborted) return;
-      job.results.push({ row: { error_code: error.code, error: error.message }, warnings: [] });
-      this.#set(job, "done");
+      Object.assign(job, { results: [...job.results, ...answer.results], next: answer.next });
+      this.version++;
+      this.changed();
     }
+    this.#running.delete(job);
+    this.#fill();
   }
-}
-
-export const unfinished = (job) => job.state === "waiting" || job.state === "measuring";
-export const failed = (job) => job.results.some(({ row }) => row.error);
-export const retriable = (job) => job.state === "cancelled" || (job.state === "done" && failed(job));
-
-/** The rows of the CSV. A file that was not finished says so, and is not just missing. */
-export function rowsOf(job) {
-  const rows = job.results.map(({ row }) => row);
-  if (job.state !== "done") rows.push({ error_code: "not_measured", error: "The batch had not finished this file." });
-  return rows.map((row) => ({ ...row, file: job.name, group: job.group }));
 }

@@ -1,31 +1,27 @@
 // The table of results: a line for each plane, or for each file that has none yet.
 
-import { $, html } from "../dom.js";
-import { length, micrometres, pixels } from "../format.js";
+import { html } from "../dom.js";
+import { isDone } from "./queue.js";
+import { FACTS } from "./requests.js";
 
-const STATES = { waiting: "Waiting", measuring: "Measuring…", cancelled: "Cancelled" };
 const natural = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export class Table {
   #lines = new WeakMap();
-  #sort;
+  #headings = [];
+  #sort = null;
 
-  /** `open(job, row)` shows one row in full, and `jobs()` gives the jobs in their own order. */
-  constructor(table, jobs, open) {
-    Object.assign(this, { table, jobs, open });
-    for (const heading of table.querySelectorAll("[data-key]")) {
-      $("button", heading).addEventListener("click", () => this.#sortBy(heading));
-    }
-  }
-
-  /** Forget a job's lines, so that they are drawn again. */
-  outdate(job) {
-    this.#lines.delete(job);
+  /** `open(job, row)` shows one row in full. */
+  constructor(table, experiment, open) {
+    Object.assign(this, { table, experiment, open });
   }
 
   draw() {
-    const jobs = this.jobs();
-    const lines = jobs.flatMap((job) => this.#linesOf(job));
+    const { entries, settings } = this.experiment;
+    const [first, ...others] = FACTS.headings[settings.command];
+    const isUsed = (heading) => entries.some(({ job }) => job?.results.some(({ cells }) => cells?.[heading].text));
+    this.#drawHead([first, ...others.filter(isUsed)]);
+    const lines = entries.flatMap((entry) => this.#linesOf(entry));
     if (this.#sort) sort(lines, this.#sort);
     // Lines that are already in place stay there, and keep the keyboard's focus.
     const body = this.table.tBodies[0];
@@ -38,69 +34,78 @@ export class Table {
     }
   }
 
-  #sortBy(heading) {
-    const descending = heading.ariaSort === "ascending";
-    $("[aria-sort]", this.table)?.removeAttribute("aria-sort");
-    heading.ariaSort = descending ? "descending" : "ascending";
-    this.#sort = { key: heading.dataset.key, sign: descending ? -1 : 1 };
-    this.draw();
+  #drawHead(headings) {
+    if (String(headings) === String(this.#headings)) return;
+    this.#headings = headings;
+    const unseen = (text) => html("th", { scope: "col" }, html("span", { class: "visually-hidden" }, text));
+    const sortable = ["File", "Group", ...headings, "Notes"].map((heading) => {
+      const button = html("button", {}, heading);
+      const order = this.#sort?.heading === heading && this.#sort.order;
+      const cell = html("th", { scope: "col", class: heading === "Group" && "group", "aria-sort": order }, button);
+      button.addEventListener("click", () => {
+        this.#sort = { heading, order: cell.getAttribute("aria-sort") === "ascending" ? "descending" : "ascending" };
+        for (const other of sortable) other.removeAttribute("aria-sort");
+        cell.setAttribute("aria-sort", this.#sort.order);
+        this.draw();
+      });
+      return cell;
+    });
+    this.table.tHead.replaceChildren(html("tr", {}, unseen("Picture"), ...sortable, unseen("Remove")));
   }
 
-  #linesOf(job) {
-    if (!this.#lines.has(job)) {
-      const results = job.state === "done" ? job.results : [...job.results, { row: {} }];
-      this.#lines.set(job, results.map((result) => ({ job, row: result.row, node: this.#node(job, result) })));
-    }
-    return this.#lines.get(job);
+  /** A file's lines are drawn again only when something that they show has changed. */
+  #linesOf(entry) {
+    const { job, file, name, group } = entry;
+    const waiting = job && isDone(job) ? null : this.experiment.isWorking ? "Waiting…" : "Not measured";
+    const shown = [job?.results, waiting, name, group, this.#headings];
+    const earlier = this.#lines.get(file);
+    if (earlier?.shown.every((part, index) => part === shown[index])) return earlier.lines;
+    const results = [...(job?.results ?? []), ...(waiting ? [{ row: {}, waiting }] : [])];
+    const lines = results.map((result) => ({ entry, result, node: this.#node(entry, result) }));
+    this.#lines.set(file, { shown, lines });
+    return lines;
   }
 
-  #node(job, { row, plane, thumbnail, warnings }) {
-    const measured = row.jnd != null;
-    const name = html(measured ? "button" : "span", { class: measured && "open" }, job.file.name);
-    if (measured) name.addEventListener("click", () => this.open(job, row));
-    const cells = measured
-      ? [...values(row), html("td", {}, ...warnings.map(disclosure))]
-      : [html("td", { colspan: 4, class: row.error ? "failed" : false }, row.error ?? STATES[job.state])];
+  #node({ name, group, job }, { row, plane, thumbnail, cells, left_out, warnings, waiting }) {
+    const measured = !waiting && !row.error_code;
+    const title = html(measured ? "button" : "span", { class: measured && "open" }, name.split("/").at(-1));
+    if (measured) title.addEventListener("click", () => this.open(job, row));
+    const remove = html("button", { class: "remove", "aria-label": `Remove ${name}`, title: "Remove this file" }, "✕");
+    // The second click of a double one would fall on the next line's button.
+    remove.addEventListener("click", ({ detail }) => detail < 2 && this.experiment.remove([name]));
+    const value = ({ text, hint: below }) => html("td", { class: "value" }, text || "–", hint(below));
+    const values = measured
+      ? [...this.#headings.map((heading) => value(cells[heading])), html("td", {}, hint(left_out), ...warnings.map(disclosure))]
+      : [html("td", { colspan: this.#headings.length + 1, class: !waiting && "failed" }, waiting ?? row.error)];
+    const groupName = group === "." ? "" : group;
     return html(
       "tr",
       {},
       html("td", {}, thumbnail ? html("img", { src: thumbnail, alt: "", loading: "lazy" }) : ""),
-      html("th", { scope: "row" }, name, hint(plane ?? "")),
-      html("td", { class: "group" }, job.group === "." ? "" : job.group),
-      ...cells,
+      html("th", { scope: "row", title: name }, title, hint(plane ?? ""), html("span", { class: "hint group-below" }, groupName)),
+      html("td", { class: "group" }, groupName),
+      ...values,
+      html("td", {}, remove),
     );
   }
 }
 
 const hint = (text) => html("span", { class: "hint" }, text);
 
-const disclosure = ({ code, message }) =>
-  html("details", {}, html("summary", {}, code.replaceAll("_", " ")), message);
+const disclosure = ([heading, message]) => html("details", {}, html("summary", {}, heading), message);
 
-function values(row) {
-  const size = row.pixel_size_um;
-  const short = (px) => (size ? micrometres(px * size) : pixels(px));
-  return [
-    [row.jnd.toFixed(2), hint(`${row.jnd_low.toFixed(1)} to ${row.jnd_high.toFixed(1)}`)],
-    [length(row.window_px, size), hint(`${short(row.window_low_px)} to ${short(row.window_high_px)}`)],
-    [row.feature_length_px ? short(row.feature_length_px) : "–"],
-  ].map((content) => html("td", { class: "value" }, ...content));
-}
-
-function sort(lines, { key, sign }) {
-  // Micrometres and pixels cannot be ranked together.
-  const unit = lines.every(({ row }) => row.jnd == null || row.window_um) ? "um" : "px";
-  const value = {
-    file: ({ job }) => job.file.name,
-    group: ({ job }) => job.group,
-    jnd: ({ row }) => row.jnd,
-    window: ({ row }) => row[`window_${unit}`],
-    feature: ({ row }) => row.feature_length_um,
-    notes: ({ row }) => row.error ?? row.warnings,
-  }[key];
+function sort(lines, { heading, order }) {
+  const value =
+    {
+      File: ({ entry }) => entry.file.name,
+      Group: ({ entry }) => entry.group,
+      Notes: ({ result }) => result.row.error ?? result.row.warnings,
+    }[heading] ?? (({ result }) => result.cells?.[heading]?.rank);
   lines.sort((first, second) => {
     const [a, b] = [value(first), value(second)];
     if (a == null || b == null) return (a == null) - (b == null);
-    return sign * (typeof a === "string" ? natural(a, b) : a - b);
+    const sign = order === "ascending" ? 1 : -1;
+    // A rank is a unit and a number, since micrometres and pixels cannot be ranked together.
+    return typeof a === "string" ? sign * natural(a, b) : a[0] - b[0] || sign * (a[1] - b[1]);
   });
 }
