@@ -54,7 +54,8 @@ def lengths(record: Record, values: Iterable[float], separator: str) -> str:
 def statements(command: str, record: Record) -> list[Statement]:
     """Everything that one result of `estimate`, `analyse` or `map` says, the main answer first."""
     own = {"estimate": _estimate, "analyse": _structure, "map": _map}[command]
-    return [*own(record), *_circumstances(command, record)]
+    main_first = sorted(own(record), key=lambda said: not said.question)
+    return [*main_first, *_circumstances(command, record)]
 
 
 def details(command: str, record: Record) -> dict[str, str]:
@@ -131,8 +132,6 @@ def _structure(record: Record) -> Iterator[Statement]:
     if record["length_range_px"]:
         ends = (length(record, px) if px else "any" for px in record["length_range_px"])
         yield Statement("Looked between", " and ".join(ends))
-    if not record["element_size_px"]:
-        yield Statement("Element size", "none")
     if len(record["levels"]) > 1:
         yield Statement("Levels", _shares(record, record["levels"], "length_px", "strength"))
     angle = f"{round(record['orientation_deg']) % 180}° anticlockwise from horizontal"
@@ -149,13 +148,20 @@ def _shares(record: Record, parts: list[Record], px: str, share: str) -> str:
 
 
 def _elements(record: Record) -> Iterator[Statement]:
+    asks = "How big are the cells, grains or particles?"
     if not record["element_size_px"]:
+        # With too few in view, another length in the lead would pass for their size.
+        few = any(warning["code"] == "too_few_elements" for warning in record["warnings"])
+        leads = few and not record["thread_pitch_px"]
+        yield Statement(
+            "Element size", "too few" if few else "none", question=asks if leads else ""
+        )
         return
     yield _sized(
         record,
         "Element size",
         record["element_size_px"],
-        asks="How big are the cells, grains or particles?",
+        asks=asks,
         meaning=f"The area-weighted median diameter of about {record['element_count']:,} elements. "
         f"95% interval: {lengths(record, record['element_size_interval_px'], ' to ')}.",
     )

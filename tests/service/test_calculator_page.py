@@ -180,9 +180,8 @@ def test_particle_size_in_nanometres_from_a_micrograph(page, server):
     assert stage.bounding_box()["width"] > 2 * before
     expect(page.locator("#scale-bar-picker circle").first).to_be_in_viewport()
     assert_accessible(page)
-    page.get_by_label("Stands for").fill("500")
-    page.get_by_label("Unit").select_option("nm")
-    page.get_by_role("button", name="Use", exact=True).click()
+    page.get_by_label("Stands for").press_sequentially("500 nm\n")
+    expect(fact(page, "Pixel size")).to_contain_text("3.1")
 
     page.get_by_role("button", name="Structure", exact=True).click()
     size = page.get_by_label("Pixel size", exact=True).input_value()

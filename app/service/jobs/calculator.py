@@ -88,7 +88,7 @@ def _answer(command: str, result: Measurement, found: Specimen, wanted: Wanted) 
         return png_bytes(result.overlay(found))
     answer = result.to_dict()
     if wanted.describe:
-        partial = found.valid is not None or found.region_or_none is not None
+        partial = found.valid is not None or found.box != found.picture.whole
         answer["description"] = {
             "statements": [asdict(said) for said in wording.statements(command, answer)],
             "whole_picture": jpeg_url(found.preview(FRAME_PX // 2)) if partial else None,

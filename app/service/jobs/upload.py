@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from texture_scale.errors import ImageTooLarge
-from texture_scale.image.picture import Picture
+from texture_scale.errors import ImageTooLarge, ImageTooSmall
+from texture_scale.image.picture import MIN_SIDE_FOR_LENGTHS, Picture
 from texture_scale.reading import Limits, load
 from texture_scale.specimen import MaskLike, Specimen, find_specimen
 from texture_scale.specimen.outline import outline_mask
@@ -24,7 +24,7 @@ class Upload:
     outline: str | None = None
 
     def load(self) -> Picture:
-        with self._naming_downscale():
+        with self._naming_remedies():
             return load(self.content, self.page, self.pixel_size, self.limits)
 
     def find(self) -> Specimen:
@@ -34,7 +34,7 @@ class Upload:
         if self.outline is not None:
             image, page = self.load(), None
             mask = outline_mask(self.outline, image)
-        with self._naming_downscale():
+        with self._naming_remedies():
             return find_specimen(
                 image,
                 self.region,
@@ -47,9 +47,15 @@ class Upload:
             )
 
     @contextmanager
-    def _naming_downscale(self) -> Iterator[None]:
+    def _naming_remedies(self) -> Iterator[None]:
         try:
             yield
+        except ImageTooSmall as error:
+            raise ImageTooSmall(
+                f"{error} On the command line, texture-scale analyse FILE takes sides from "
+                f"{MIN_SIDE_FOR_LENGTHS} px.",
+                **error.details,
+            ) from None
         except ImageTooLarge as error:
             if "max_side" not in error.details:
                 raise

@@ -54,6 +54,8 @@ onDrag(stage, (start, now) => {
   anchor = gripped < 0 ? start : ends[1 - gripped];
 });
 fields.zoom.addEventListener("input", zoom);
+// People type the label as they read it, unit and all.
+fields.span.addEventListener("input", () => (fields.unit.disabled = /[^\d.,\s]/.test(fields.span.value)));
 
 /** Resolves to the pixel size as an option, or to nothing if the user cancels. */
 export async function pickScaleBar(preview) {
@@ -67,8 +69,10 @@ export async function pickScaleBar(preview) {
     const barOnScreen = (fields.px.value * fittedPx) / extent.width;
     fields.zoom.value = found.length ? clamp(Math.log2((BAR_SHARE * viewport.offsetWidth) / barOnScreen), 0, 2) : 0;
     zoom();
-    fields.span.value = "";
+    fields.span.value = fields.unit.value = "";
+    fields.unit.disabled = false;
     fields.span.focus({ preventScroll: true });
   });
-  return choice && { pixel_size: `${fields.span.value.trim()} ${fields.unit.value} / ${fields.px.valueAsNumber} px` };
+  const span = `${fields.span.value} ${fields.unit.disabled ? "" : fields.unit.value}`.trim();
+  return choice && { pixel_size: `${span} / ${fields.px.valueAsNumber} px` };
 }
