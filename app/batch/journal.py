@@ -36,7 +36,7 @@ class Journal:
     @property
     def settings(self) -> dict[str, Any] | None:
         found = self._database.execute("SELECT json FROM settings").fetchone()
-        return found and json.loads(found[0])
+        return dict(json.loads(found[0])) if found else None
 
     def files(self) -> list[str]:
         """Those that have good rows."""

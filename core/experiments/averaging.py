@@ -52,7 +52,7 @@ def sample_values(quantity: Quantity, rows: Iterable[Row]) -> list[float]:
 def courses(quantity: Quantity, groups: dict[str, list[Row]]) -> list[Course]:
     """Along each axis that some file has several planes on."""
     rows = [row for of_group in groups.values() for row in of_group]
-    found = []
+    found: list[Course] = []
     for axis, (*_, index) in AXES.items():
         stacked = _in_stacks(rows, index)
         if axis == "page":  # A last resort, for planes that the file does not name.

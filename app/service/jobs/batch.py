@@ -83,7 +83,8 @@ def plan(names: bytes, sheet: bytes | None, settings: Settings) -> dict[str, Any
 def rows(image: bytes, mask: bytes | None, settings: Settings, start: int) -> dict[str, Any]:
     """Results for the planes after the first `start`, and the `start` to ask for next, if any."""
     recipe, selection = settings.recipe(), settings.selection(mask)
-    deadline, results = time.monotonic() + _SECONDS_AT_ONCE, []
+    deadline = time.monotonic() + _SECONDS_AT_ONCE
+    results: list[dict[str, Any]] = []
     try:
         with open_image(image) as opened:
             for index, part in enumerate(
