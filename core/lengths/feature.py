@@ -19,7 +19,7 @@ from texture_scale.types import Floats, Grey, Mask
 LengthRange = tuple[float | None, float | None]
 
 _FINEST_PX = 4.0
-_FEWEST_ELEMENTS = 4
+_FEWEST_REPEATS = 4
 # Makes the length of a sine wave its period: a band answers coarser waves more than finer ones.
 _CALIBRATION = 1.04
 
@@ -42,18 +42,18 @@ _RIVAL = 0.8
 
 _TOO_FINE = Caution(
     "structure_too_fine",
-    f"The structure is finer than {_FINEST_PX:g} pixels, or is only noise, so its length cannot "
-    "be measured. Use a higher magnification or resolution.",
+    f"The feature length is under {_FINEST_PX:g} pixels, so it may be that of noise or of the "
+    "finest detail only. To measure that detail, use a higher magnification or resolution.",
 )
 _TOO_LARGE = Caution(
     "structure_too_large",
-    f"Fewer than {_FEWEST_ELEMENTS} periods fit across the image, so the structure may be larger "
-    "than measured. Use a wider view.",
+    f"The strongest light and dark repeats fewer than {_FEWEST_REPEATS} times across the image, "
+    "too few for a sure feature length. Use a wider view.",
 )
 _NO_PEAK = Caution(
     "no_characteristic_length",
-    "There is no characteristic length: the image has detail of every size, as rock and clouds "
-    "do, so any one length would only reflect the camera. Compare spectra instead.",
+    "There is no characteristic length, and so no feature length: the light and dark has no one "
+    "period, as in rock and clouds. Compare spectra, or follow one level with a length range.",
 )
 _RIVALS = Caution(
     "rival_levels",
@@ -62,9 +62,9 @@ _RIVALS = Caution(
 )
 _NOTHING_IN_RANGE = Caution(
     "nothing_in_range",
-    "No level of structure lies in the length range. Look at the levels, and widen the range.",
+    "There is no feature length, because no level of structure lies in the length range. "
+    "Look at the levels, and widen the range.",
 )
-FEATURE_DOUBTS = (_TOO_FINE, _TOO_LARGE, _NO_PEAK, _RIVALS, _NOTHING_IN_RANGE)
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,16 @@ class FeatureLength:
     spectrum: Bands
     warnings: list[Caution]
 
+    @property
+    def typical_px(self) -> float:
+        """A length to work at, even where none is characteristic."""
+        return self.length_px or self.busiest_px
+
+    @property
+    def scales_px(self) -> list[float]:
+        """Every length at which there is structure, fine to coarse."""
+        return sorted({self.busiest_px, *(peak.length_px for peak in self.peaks)})
+
 
 def feature_length(
     grey: Grey, valid: Mask | None = None, within: LengthRange | None = None
@@ -111,13 +121,13 @@ def feature_length(
     if not eligible and within is not None:
         return replace(found, warnings=[_NOTHING_IN_RANGE])
     if not eligible:
-        too_large = busiest.length_px > min(grey.shape) / _FEWEST_ELEMENTS
+        too_large = busiest.length_px > min(grey.shape) / _FEWEST_REPEATS
         others = [peak for peak in peaks if peak is not busiest]
         return replace(found, peaks=others, warnings=[_NO_PEAK, *[_TOO_LARGE] * too_large])
     best = max(eligible, key=lambda peak: peak.height)
     doubts = {
         _TOO_FINE: best.length_px < _FINEST_PX,
-        _TOO_LARGE: best.length_px > min(grey.shape) / _FEWEST_ELEMENTS,
+        _TOO_LARGE: best.length_px > min(grey.shape) / _FEWEST_REPEATS,
         _RIVALS: within is None and sum(peak.height > _RIVAL for peak in peaks) > 1,
     }
     return replace(found, length_px=best.length_px, warnings=[c for c in doubts if doubts[c]])

@@ -5,12 +5,12 @@ from typing import Any
 
 from texture_scale.elements import Elements, measure_elements
 from texture_scale.errors import BlankImage
-from texture_scale.estimation.window import estimate
+from texture_scale.estimation.window import window_of
 from texture_scale.estimators.model import ModelLike, choose_model
 from texture_scale.image.arithmetic import default_arithmetic
 from texture_scale.image.picture import MIN_SIDE, MIN_SIDE_FOR_LENGTHS
 from texture_scale.image.region import RegionLike
-from texture_scale.lengths.feature import FEATURE_DOUBTS, FeatureLength, feature_length
+from texture_scale.lengths.feature import FeatureLength, feature_length
 from texture_scale.reading import Limits
 from texture_scale.result import Caution, common_fields
 from texture_scale.specimen import MaskLike, Specimen, SpecimenLike, find_specimen
@@ -72,17 +72,16 @@ def analyse(
             "The specimen is blank: every pixel has the same value. "
             "Choose an image, page or region that shows a texture."
         )
-    window = estimate(found, model=fitted) if found.region.size >= MIN_SIDE else None
+    window = window_of(found, fitted) if found.region.size >= MIN_SIDE else None
     elements = measure_elements(grey, valid)
     feature = feature_length(grey, valid, within)
-    typical_px = feature.length_px or feature.busiest_px
-    direction = find_direction(grey, typical_px)
+    typical_px = feature.typical_px
+    direction = find_direction(grey, typical_px, valid)
     rgb = found.picture.rgb if colour == "auto" and found.colour in ("luma", "mix") else None
-    lengths_px = sorted({feature.busiest_px, *(peak.length_px for peak in feature.peaks)})
-    repeats = find_repeats(grey, lengths_px, valid, None if rgb is None else rgb[found.box.slices])
-    # The window's own feature length is of a square, and knows no length range.
+    repeats = find_repeats(
+        grey, feature.scales_px, valid, None if rgb is None else rgb[found.box.slices]
+    )
     doubts = [*found.warnings, _NO_WINDOW] if window is None else window.warnings
-    doubts = [doubt for doubt in doubts if doubt not in FEATURE_DOUBTS]
     return Structure(
         **_element_fields(elements, found.area_px, um),
         precision=precision,

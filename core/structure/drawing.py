@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 
 # All but the red are Okabe and Ito's, which colour-blind readers can tell apart.
 _WINDOW, _SKY, _YELLOW, _ORANGE = f"rgb{RED}", "#56b4e9", "#f0e442", "#e69f00"
+_GREEN = "#00d69b"  # Theirs, lightened to read on black.
+_DASHES = ((0, 0.16), (0.28, 0.44), (0.56, 0.72), (0.84, 1))
 _SQUARE = (-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, -1 - 1j)
 _CIRCLE = [cmath.rect(0.5, turn * math.pi / 20) for turn in range(41)]
 _OVERSAMPLING = 2
@@ -37,6 +40,8 @@ class _Shape:
     colour: str
     label: str
     paths: list[Path]
+    # Drawn round the shape before it, and not beside it.
+    encloses: bool = False
 
 
 def uncluttered(circles: list[Circle], area_px: float) -> list[Circle]:
@@ -103,9 +108,12 @@ def _repeats(found: "Structure", zoom: float) -> list[_Shape]:
     if pattern:
         label = f"Repeat {_lengths(found, *found.repeat_px)}"
         shapes.append(_Shape(_YELLOW, label, _lattice(pattern, zoom)))
-    if found.likely_repeat_px and found.swatch_px:
-        label = f"Likely swatch {_lengths(found, *found.swatch_px)}"
-        shapes.append(_Shape(_ORANGE, label, [_box(*found.swatch_px)]))
+    if found.swatch_px:
+        label = f"{'Likely swatch' if found.likely_repeat_px else 'Swatch'} "
+        box = _box(*found.swatch_px)
+        dashes = [[a + (b - a) * t for t in ends] for a, b in pairwise(box) for ends in _DASHES]
+        label += _lengths(found, *found.swatch_px)
+        shapes.append(_Shape(_GREEN, label, dashes, encloses=bool(pattern)))
     return shapes
 
 
@@ -142,14 +150,23 @@ def _lattice(vectors: list[complex], zoom: float) -> list[Path]:
 def _in_a_row(shapes: list[_Shape], size: complex) -> list[_Shape]:
     """Space shapes, each centred on zero, along the longer axis of a picture of that size."""
     axis, room = (1, size.real) if size.real >= size.imag else (1j, size.imag)
-    spans = [2 * max(abs((p / axis).real) for path in s.paths for p in path) for s in shapes]
+    groups: list[list[_Shape]] = []
+    for shape in shapes:
+        groups.append([*groups.pop(), shape] if shape.encloses else [shape])
+    spans = [
+        2
+        * max(abs((point / axis).real) for shape in group for path in shape.paths for point in path)
+        for group in groups
+    ]
     gap = min((room - sum(spans)) / (len(spans) + 1), room / 12)
     start, placed = -(sum(spans) + gap * (len(spans) - 1)) / 2, []
-    for shape, span in zip(shapes, spans, strict=True):
+    for group, span in zip(groups, spans, strict=True):
         slack = max(0, (0.99 * room - span) / 2)
         centre = size / 2 + axis * min(max(start + span / 2, -slack), slack)
         start += span + gap
-        placed.append(replace(shape, paths=[[centre + p for p in path] for path in shape.paths]))
+        placed += [
+            replace(s, paths=[[centre + p for p in path] for path in s.paths]) for s in group
+        ]
     return placed
 
 
@@ -157,7 +174,7 @@ def _draw_shapes(canvas: Image.Image, shapes: list[_Shape], zoom: float) -> None
     """Lines with a black edge, which show on any texture."""
     layer = Image.new("RGBA", (canvas.width * _OVERSAMPLING, canvas.height * _OVERSAMPLING))
     draw, zoom = ImageDraw.Draw(layer), zoom * _OVERSAMPLING
-    stroke = max(2, max(layer.size) // 320)
+    stroke = max(2, max(layer.size) // 240)
     for shape in shapes:
         for ink, width in (("black", 2 * stroke), (shape.colour, stroke)):
             for path in shape.paths:
@@ -167,7 +184,7 @@ def _draw_shapes(canvas: Image.Image, shapes: list[_Shape], zoom: float) -> None
 
 
 def _draw_key(canvas: Image.Image, shapes: list[_Shape]) -> None:
-    size = text_size(canvas)
+    size = round(1.2 * text_size(canvas))  # Large enough for a phone.
     pad, line = size // 2, round(1.3 * size)
     width = max(text_width(shape.label, size) for shape in shapes)
     draw = ImageDraw.Draw(canvas, "RGBA")

@@ -29,7 +29,7 @@ _CELL_PERSISTENCE, _STRIPE_PERSISTENCE = 0.5, 0.62
 # A match nearly as good half a cell away means a ridge, and not a point.
 _RIDGE = 0.96
 # Diagonals that match much worse than the sides are not on the lattice.
-_FAIR_STANDARD = 0.5
+_FAIR_STANDARD, _LEEWAY = 0.5, 0.96
 _LIKELY_MATCH, _LIKELY_SIGNIFICANCE = 0.65, 3.0
 
 
@@ -95,14 +95,18 @@ def _cell(correlation: Correlation, longest_px: float = math.inf) -> Lattice:
     peaks = _distinct_peaks(correlation, _WEAKEST_MATCH)
     peaks = peaks[np.abs(peaks) <= longest_px]
     cells, basis = [], _basis(correlation, peaks)
-    while basis and (not cells or abs(basis[-1]) < 0.9 * abs(cells[-1][-1])):
+    while basis and (not cells or _area(*basis) < 0.75 * _area(*cells[-1])):
         cells.append(basis)
         # A shift along a thread keeps that thread's own faults in place, and so matches better
         # than the weave's true, slanting repeat. The cell's diagonals set a fairer standard.
         standard = float(correlation.at([*basis, *_diagonals(correlation, *basis)]).min())
         fair = standard > _FAIR_STANDARD * correlation.at(basis).min()
-        basis = _basis(correlation, peaks, standard) if fair else []
+        basis = _basis(correlation, peaks, _LEEWAY * standard) if fair else []
     return next((cell for cell in cells[::-1] if _is_lattice(correlation, *cell)), [])
+
+
+def _area(first: complex, second: complex) -> float:
+    return abs((first.conjugate() * second).imag)
 
 
 def _is_lattice(correlation: Correlation, first: complex, second: complex) -> bool:

@@ -26,7 +26,7 @@ _ERASING_SIGMA = 0.45
 _ROOM_FOR_A_WEAVE_PX, _WEAVES_PER_REPEAT = 20, 3.5
 
 # These were chosen on generated cloths, the album and the materials.
-_LEAST_DETAIL_SIGMA = 4
+_LEAST_DETAIL_SIGMA, _AMPLE_REPEATS = 4, 4
 # As a share of the variance: less is moiré, or what a blur leaves of a finer repeat.
 _FAINTEST_PATTERN = 0.015
 # With more than this share left, a weave's swatch cannot stand for the cloth.
@@ -104,7 +104,10 @@ class _Search:
         scene, coarsest = self.scene, self.scene.coarsest
         close = scene.view(1, VIEW_PX)
         nearest = self._nearest(close)
-        lattices = [*filter(None, [self._beneath(nearest) or nearest])]
+        # A wider view places a large repeat more exactly.
+        small = nearest and abs(nearest[-1]) < VIEW_PX / _AMPLE_REPEATS
+        finest = self._beneath(nearest) or (nearest if small else [])
+        lattices = [finest] if finest else []
         contrast = _variance(close)
         floor = _FAINTEST_PATTERN * contrast
         # Each view is four times as wide as the last, up to the whole.

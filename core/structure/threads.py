@@ -40,7 +40,7 @@ _EDGED_PX = 9
 # Points in a score that is the log of the two waves' power. Cloth nearly always shows over and
 # under, has few threads to a repeat, and is pictured upright.
 _PER_LOG_EDGE, _PER_SKEW_DEG, _PER_THREAD, _MESH, _UPRIGHT = 3, -0.1, -0.15, -4, 1.5
-_UPRIGHT_DEG = 12
+_PER_LOG_OVERTONE, _UPRIGHT_DEG = 0.5, 12
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,13 @@ class _Wave:
     frequency: complex
     power: float
     edges: float
-    # Bands of equal width have a third multiple but no second. Threads and gaps have both.
-    square: bool
+    # The power of the second and third multiples of this wave.
+    overtones: tuple[float, float]
+
+    @property
+    def square(self) -> bool:
+        """Bands of equal width have a third multiple but no second. Threads and gaps have both."""
+        return self.overtones[1] > self.overtones[0]
 
     @property
     def lean_deg(self) -> float:
@@ -66,7 +71,7 @@ def thread_pitches(scene: Scene, weave: Lattice) -> tuple[float, float] | None:
     factor = min(scene.coarsest, 1 << int(math.log2(max(1, abs(weave[0]) / _WORKING_PX))))
     flat = scene.view(factor, VIEW_PX).grey
     edges = _edge_directions(flat)
-    if edges.max() < _ROUND:
+    if edges.max() < _ROUND and abs(weave[0]) > 1.5 * _EDGED_PX:
         return None
     waves = _waves([vector / factor for vector in weave], flat, edges)
     pairs = [pair for pair in itertools.combinations(waves, 2) if _can_cross(*pair)]
@@ -98,9 +103,10 @@ def _waves(lattice: Lattice, flat: Grey, edges: Floats) -> list[_Wave]:
         shares = power[rows.astype(int), columns.astype(int)]
         best = int((shares / _MULTIPLES[: len(shares)]).argmax() * (shares.max() > _FAINT_WAVE))
         along = float(edges[round(math.degrees(cmath.phase(lowest))) % 180])
-        square = len(shares) > 2 and bool(shares[2] > shares[1])
+        multiple = best + 1
+        double, triple = np.append(shares[2 * multiple - 1 :: multiple], [0, 0])[:2]
         waves.append(
-            _Wave((m, n), best + 1, lowest * (best + 1), float(shares[best]), along, square)
+            _Wave((m, n), multiple, lowest * multiple, shares[best], along, (double, triple))
         )
     return waves
 
@@ -137,6 +143,7 @@ def _score(one: _Wave, other: _Wave) -> float:
     threads = _threads_in_a_repeat(one, other) * one.multiple * other.multiple
     return (
         math.log((one.power + _FAINT_WAVE) * (other.power + _FAINT_WAVE))
+        + _PER_LOG_OVERTONE * sum(math.log(w.overtones[0] + _FAINT_WAVE / 3) for w in (one, other))
         + _PER_LOG_EDGE * math.log(one.edges * other.edges)
         + _PER_SKEW_DEG * _skew_deg(one, other)
         + _PER_THREAD * min(threads, _MOST_THREADS_IN_A_REPEAT)

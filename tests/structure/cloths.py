@@ -3,8 +3,6 @@
 import cv2
 import numpy as np
 
-from texture_scale.synthetic import photograph
-
 # Threads in a repeat, how many of them the warp passes over, and the step from row to row.
 PLANS = {
     "plain": (2, 1, 1),
@@ -67,11 +65,9 @@ def chevrons(size, width_px, height_px, angle_deg=0.0):
     return np.tanh(4 * np.sin(2 * np.pi * (down + zigzag) / height_px))
 
 
-def slanted(flat, keystone, seed=0, side=640, towards_deg=90.0):
+def slanted(flat, keystone, side=640, towards_deg=90.0):
     """The middle of `flat`, with one edge `keystone` times as large as the opposite one."""
     tilt = 2 * (keystone - 1) / (keystone + 1) / side * np.exp(1j * np.radians(towards_deg))
     at = np.arange(side) + 1j * np.arange(side)[:, None] - (1 + 1j) * side / 2
     source = (at / (1 + (at * tilt.conjugate()).real) + (1 + 1j) * len(flat) / 2).astype("c8")
-    return photograph(
-        cv2.remap(flat, source.real.copy(), source.imag.copy(), cv2.INTER_CUBIC), seed
-    )
+    return cv2.remap(flat, source.real.copy(), source.imag.copy(), cv2.INTER_CUBIC)

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 
 import cv2
@@ -6,9 +7,10 @@ import pytest
 from PIL import Image
 
 import texture_scale as ts
+from tests.needs import need_data
 from texture_scale import synthetic
 from texture_scale.drawing.scalebar import draw_scale_bar
-from texture_scale.errors import BlankImage
+from texture_scale.errors import BlankImage, ImageTooSmall
 from texture_scale.lengths.feature import feature_length
 from texture_scale.synthetic import photograph
 
@@ -36,7 +38,7 @@ def test_it_says_when_structure_is_too_fine_or_too_large():
     assert "structure_too_fine" in codes(ts.analyse(photograph(synthetic.dots(300, 3))))
     for element_px in (200, 400):
         assert "structure_too_large" in codes(
-            ts.analyse(photograph(synthetic.dots(400, element_px)))
+            feature_length(photograph(synthetic.dots(400, element_px)))
         )
 
 
@@ -47,6 +49,80 @@ def test_the_length_is_one_of_two_rival_levels():
     assert found.feature_length_px in [level.length_px for level in found.levels]
     assert [level.length_px for level in found.levels] == pytest.approx([8, 80], rel=0.05)
     assert found.repeat_px == pytest.approx([8, 80], rel=0.01)
+
+
+def test_a_length_range_follows_one_level():
+    image = photograph(0.35 * synthetic.dots(512, 10) + 0.65 * synthetic.noise(512, 70))
+    fine, coarse = (ts.analyse(image, pixel_size=2, length_range=r) for r in ("8-40um", (30, None)))
+    assert [fine.feature_length_px, coarse.feature_length_px] == [v.length_px for v in fine.levels]
+    assert fine.feature_length_px == pytest.approx(9, rel=0.1)
+    assert (fine.length_range_px, coarse.length_range_um) == ((4, 20), (60, None))
+    missed = feature_length(image, within=(20, 30))
+    assert missed.length_px is None and codes(missed) == {"nothing_in_range"}
+
+
+@pytest.mark.parametrize("slope", [2, 2.5, 3])
+def test_detail_of_every_size_has_no_characteristic_length(slope):
+    frequency = np.hypot(np.fft.fftfreq(512)[:, None], np.fft.rfftfreq(512)).clip(1 / 512)
+    fractal = np.fft.irfft2(np.fft.rfft2(white((512, 512))) * frequency ** (-slope / 2))
+    found = feature_length(cv2.GaussianBlur(fractal.astype(np.float32), (0, 0), 0.7))
+    assert found.length_px is None and "no_characteristic_length" in codes(found)
+
+
+@pytest.mark.parametrize("reduction", [1, 4])
+def test_rock_has_no_characteristic_length_at_any_resolution(reduction):
+    with Image.open(need_data("photos") / "Rock020_1K_Color.jpg") as rock:
+        found = ts.analyse(rock.reduce(reduction))
+    assert found.feature_length_px is None and "no_characteristic_length" in codes(found)
+
+
+def test_elements_are_sized_and_circled_in_colour():
+    dots = photograph(synthetic.dots(320, 30))
+    found = ts.analyse(np.dstack([dots, 0.5 * dots, 0.2 * dots]), pixel_size=2)
+    low, high = found.element_size_interval_um
+    assert low < found.element_size_um < high
+    assert found.element_size_px == pytest.approx(18, rel=0.06)
+    assert 10 <= len(found.circles_px) <= 40
+    assert all(dots[round(y), round(x)] > 0.45 for x, y, _ in found.circles_px)
+    red, _, blue = np.asarray(dataclasses.replace(found).overlay(), int)[80:].transpose(2, 0, 1)
+    assert np.mean(red > blue) > 0.6 and np.mean(blue > red + 100) > 0.005
+
+
+@pytest.mark.parametrize("name", ["cells", "weave"])
+@pytest.mark.parametrize("shape", ["disc", "band", "patches"])
+def test_a_third_of_a_texture_has_its_lengths_whatever_is_under_the_mask(name, shape):
+    image = photograph(synthetic.FAMILIES[name](480, 16, angle_deg=20, elongation=1.3))
+    y, x = np.mgrid[-240:240, -240:240]
+    keep = {
+        "disc": np.hypot(x, y) < 156,
+        "band": np.abs(x - y) < 88,
+        "patches": synthetic.noise(480, 160) > 0.556,
+    }[shape]
+    whole, part = ts.analyse(image), ts.analyse(image, mask=keep)
+    assert part == ts.analyse(np.where(keep, image, synthetic.stripes(480, 50)), mask=keep)
+    assert part.feature_length_px == pytest.approx(whole.feature_length_px, rel=0.05)
+    assert part.repeat_px == pytest.approx(whole.repeat_px, rel=0.005)
+    assert part.elongation == pytest.approx(whole.elongation, rel=0.1)
+    assert not part.likely_repeat_px
+
+
+def test_a_small_image_gets_lengths_but_no_window():
+    found = ts.analyse(photograph(synthetic.polka(64, 10)))
+    assert found.repeat_px == pytest.approx([10, 10], rel=0.02)
+    assert found.window_px is found.method is None and "no_window" in codes(found)
+    assert found.overlay().width > 64
+    with pytest.raises(ImageTooSmall, match="64 px"):
+        ts.analyse(synthetic.polka(63, 10))
+
+
+@pytest.mark.parametrize("method", ["robust", "simplified"])
+def test_the_window_and_its_warnings_are_those_of_the_estimate(method):
+    image = photograph(synthetic.dots((256, 600), 12))
+    with np.errstate(all="raise"):
+        found, estimate = (f(image, method=method) for f in (ts.analyse, ts.estimate))
+    for name in ("method", "model_version", "window_px", "feature_length_px"):
+        assert getattr(found, name) == getattr(estimate, name)
+    assert "cropped" in codes(estimate) and set(estimate.warnings) <= set(found.warnings)
 
 
 def test_noise_has_neither_direction_nor_repeat():
@@ -90,7 +166,7 @@ def test_grey_levels_do_not_matter(change):
 
 
 @pytest.mark.parametrize(
-    ("shape", "period"), [((2400, 3000), 7), ((2400, 3000), 600), ((256, 9000), 24)]
+    ("shape", "period"), [((1500, 1900), 7), ((1500, 1900), 380), ((256, 6000), 24)]
 )
 def test_large_and_long_images_are_measured_at_their_own_resolution(shape, period):
     found = ts.analyse(photograph(synthetic.polka(shape, period, angle_deg=17)))
