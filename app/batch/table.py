@@ -11,7 +11,7 @@ from texture_scale_app.batch.wording import COLUMNS, left_out, plane_words
 from texture_scale_app.terminal import aligned, inert
 from texture_scale_app.wording import details
 
-_WIDEST_NAME, _INTERVAL_WIDTH, _HEADING_WIDTH, _LINE_WIDTH = 60, 18, 16, 88
+_WIDEST_NAME, _INTERVAL_WIDTH, _LINE_WIDTH = 60, 18, 88
 
 
 class TableWriter:
@@ -52,9 +52,10 @@ class TableWriter:
         if "error" in record:
             self._line(f"  Error: {record['error']['message']}")
             return
-        for heading, text in details(self._command, record).items():
-            first = f"  {heading:<{_HEADING_WIDTH - 1}} "
-            indent = " " * (2 + _HEADING_WIDTH)
+        lines = details(self._command, record)
+        indent = " " * (max(map(len, lines)) + 4)
+        for heading, text in lines.items():
+            first = f"  {heading}".ljust(len(indent))
             for line in textwrap.wrap(
                 text, _LINE_WIDTH, initial_indent=first, subsequent_indent=indent
             ):
@@ -71,7 +72,7 @@ class TableWriter:
         for column in COLUMNS[self._command]:
             cell = column.cell(row)
             if column.width:
-                texts += [cell.text or "none", *[cell.hint] * bool(column.hint_heading)]
+                texts += [cell.text or "–", *[cell.hint] * bool(column.hint_heading)]
             elif cell.text:
                 notes.append(f"{column.heading.lower()} {cell.text}")
         codes = {warning["code"]: warning["message"] for warning in record["warnings"]}
@@ -92,7 +93,7 @@ def verdicts(summary: Summary) -> list[str]:
         leads = finding.quantity.measure == summary.findings[0].quantity.measure
         if leads or any(prose.reservation(design, finding, mean) for mean in finding.groups):
             said += prose.sentences(design, finding)
-        said += prose.doubts(finding)
+        said += prose.doubts(design, finding)
     return said + summary.notes
 
 

@@ -83,6 +83,17 @@ def _direction(row: Row) -> Cell:
     return _plain("orientation_deg", text="{:.0f}°")(row) if row.get("directional") else Cell()
 
 
+def _phases(row: Row) -> Cell:
+    if several := label(row, "phase_fractions"):
+        return Cell(several.replace(" ", ", ").replace("=", ": "))
+    return _plain("phase_fraction", text="{:.1%}")(row)
+
+
+def _thread_spacing(row: Row) -> Cell:
+    """All that can be said of threads without a pixel size."""
+    return Cell() if row.get("pixel_size_um") else _length("thread_pitch_1", "thread_pitch_2")(row)
+
+
 def _to_image(row: Row) -> Cell:
     fields = number(row, "element_size_fields") or number(row, "phase_fraction_fields")
     precision = number(row, "precision")
@@ -101,7 +112,7 @@ COLUMNS = {
     ),
     "analyse": (
         Column("Element size", _length("element_size"), 12, "95% interval"),
-        Column("Phase fraction", _plain("phase_fraction", text="{:.1%}")),
+        Column("Phase fraction", _phases),
         Column("To image", _to_image, 17),
         _FEATURE_LENGTH,
         Column("Repeat", _length("repeat_1", "repeat_2")),
@@ -109,6 +120,7 @@ COLUMNS = {
             "Threads per cm",
             _plain("threads_per_cm_1", "threads_per_cm_2", text="{:.1f}", separator=" × "),
         ),
+        Column("Thread spacing", _thread_spacing),
         Column("Direction", _direction),
         Column("Elongation", _plain("elongation", text="{:.2f}"), 10),
     ),

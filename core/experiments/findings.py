@@ -32,14 +32,14 @@ class GroupMean:
 
 @dataclass(frozen=True)
 class Finding:
-    """`obstacle` says why its rows are not all comparable, and `lacking` how many had no value."""
+    """`obstacle` says why not all rows are comparable. `lacking` counts those without a value."""
 
     quantity: Quantity
     channel: str
     groups: list[GroupMean]
     courses: list[Course]
     obstacle: str | None
-    lacking: int
+    lacking: dict[str, int]
     spreads_differ: bool
 
     @property
@@ -103,6 +103,6 @@ def find(
         [mean(group) for group in groups],
         courses(quantity, groups),
         obstacle(quantity, having),
-        len(rows) - len(having),
+        {g: n for g, own in everything.items() if (n := len(own) - len(groups.get(g, ())))},
         bool(tested) and spreads_differ(tested),
     )

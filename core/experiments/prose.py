@@ -53,13 +53,14 @@ def reservation(design: Design, finding: Finding, mean: GroupMean) -> str | None
     return None
 
 
-def doubts(finding: Finding) -> list[str]:
+def doubts(design: Design, finding: Finding) -> list[str]:
     """About one measure, where its sentences do not already say it."""
     found = []
     if finding.obstacle and not any(mean.untested for mean in finding.groups):
         found.append(f"{finding.title} is not comparable across these images: {finding.obstacle}.")
     if finding.lacking:
-        found.append(f"{finding.title} was not found in {_count(finding.lacking, 'row')}.")
+        where = (f"{_count(n, 'row')} of {design.names[g]}" for g, n in finding.lacking.items())
+        found.append(f"{finding.title} was not found in {', '.join(where)}.")
     if finding.spreads_differ:
         found.append(
             f"{finding.title} varies far more in some groups than in others. The test assumes one "

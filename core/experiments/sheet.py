@@ -102,7 +102,9 @@ def _read_lines(rows: list[Row]) -> tuple[dict[int, _Line], list[str]]:
             notes.append(f"The sheet's column {column} sets that option for each image.")
     lines = {}
     for row in rows:
-        labels = {"group": row["group"], "replicate": _cell(row, "replicate")}
+        # pandas writes animal 1 as 1.0 once the column has a gap.
+        replicate = re.sub(r"^(\d+)\.0$", r"\1", _cell(row, "replicate"))
+        labels = {"group": row["group"], "replicate": replicate}
         options: dict[str, Any] = {column: _cell(row, column).lower() for column in choices}
         try:
             if text := _cell(row, size):
@@ -175,7 +177,8 @@ def _lookalikes(rows: list[Row]) -> list[str]:
     spellings = defaultdict(set)
     for row in rows:
         for column in _LABELS:
-            spellings[column, "".join(row[column].casefold().split()).strip(".")].add(row[column])
+            visible = re.sub(r"[\s\x00-\x1f]", "", row[column].casefold())
+            spellings[column, visible.strip(".")].add(row[column])
     return [
         f"These are counted as different {column}s: {' and '.join(sorted(names))}."
         for (column, _), names in spellings.items()

@@ -51,8 +51,8 @@ def test_thousands_are_read_and_a_no_break_space_makes_no_second_group(size):
 
 
 def test_replicates_and_options():
-    first, second, _ = applied("file,replicate,colour\na/one,m1,Red\nb/one,NA,")
-    assert (first.replicate, first.selection.colour) == ("m1", "red")
+    first, second, _ = applied("file,replicate,colour\na/one,3.0,Red\nb/one,NA,")
+    assert (first.replicate, first.selection.colour) == ("3", "red")
     assert (second.replicate, second.selection.colour) == (None, "auto")
 
 
