@@ -4,6 +4,9 @@ from .errors import TextureScaleError as TextureScaleError
 from .estimation.window import Estimate as Estimate
 from .estimation.window import estimate as estimate
 from .estimators.model import load_model as load_model
+from .experiments import Summary as Summary
+from .experiments import measure as measure
+from .experiments import summarise as summarise
 from .image.region import Region as Region
 from .mapping import ScaleMap as ScaleMap
 from .mapping import scale_map as scale_map
