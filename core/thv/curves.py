@@ -1,4 +1,8 @@
-"""Total histogram variance (THV): how much label histograms differ between windows of each size."""
+"""Total histogram variance (THV): how much local label histograms differ, at each width of blur.
+
+The thesis calls these Gaussian blurs "windows", and so do the public names here. Everywhere else,
+a window is the answer: the square in which a texture looks consistent.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -9,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from texture_scale.thv import bif
 from texture_scale.thv.bif import InvalidArray, InvalidParameter, Labels
-from texture_scale.thv.parseval import Windows, exact_ratios
+from texture_scale.thv.parseval import Blurs, exact_ratios
 from texture_scale.types import Floats
 
 SIGMAS = (1.0, 2.0, 4.0, 8.0, 16.0)
@@ -19,10 +23,13 @@ WINDOWS = tuple(2 ** (k / 4) for k in range(29))
 # Exactly periodic artwork can lose all its variance, and a log needs something to hold.
 FLOOR = 1e-10
 
+# What the shortcut may cost, so that curves stay within the 1% that `thv_curves` promises.
 _RELATIVE_ERROR, _ABSOLUTE_ERROR = 0.009, 5e-10
 _SHORTCUT_MIN_SIDE = 32
+# Chosen by eye, so that the label map of an ordinary photograph shows all seven classes.
 _SHOWN_GAMMA = 0.05
 _SHOWN_CONTRAST = 0.4
+_SHOWN_MEAN_IN_DEVIATIONS = np.float32(3)
 
 
 class Explanation(NamedTuple):
@@ -30,7 +37,7 @@ class Explanation(NamedTuple):
 
     labels: Labels
     sigma: float
-    windows: Windows
+    windows: Blurs
     curve: Floats
 
 
@@ -42,26 +49,26 @@ def thv_curves(array: ArrayLike, windows: Iterable[float] = WINDOWS) -> Floats:
     from texture_scale.thv.kernels.labelling import label_codes, labels_at
     from texture_scale.thv.shortcut import approximate_ratios
 
-    surface, windows = bif.to_surface(array), _checked_windows(windows)
-    ratios = np.zeros((len(SIGMAS), len(GAMMAS), len(windows)))
+    surface, blurs = bif.to_surface(array), _checked_blurs(windows)
+    ratios = np.zeros((len(SIGMAS), len(GAMMAS), len(blurs)))
     for sigma, curves in zip(SIGMAS, ratios, strict=True):
         codes = label_codes(surface, sigma, GAMMAS)
         bounds: float | Floats = np.inf
         if min(codes.shape) >= _SHORTCUT_MIN_SIDE:
-            curves[:], bounds = approximate_ratios(codes, windows)
+            curves[:], bounds = approximate_ratios(codes, blurs)
         # Fine, regular patterns can leave so little variance that the shortcut's error matters.
         doubtful = bounds > np.maximum(_RELATIVE_ERROR * curves, _ABSOLUTE_ERROR)
         exact: dict[bytes, Floats] = {}  # artwork often gives one map at several gammas
         for level in np.flatnonzero(doubtful.any(axis=1)).tolist():
             labels = labels_at(codes, level)
             if (key := labels.tobytes()) not in exact:
-                exact[key] = exact_ratios(labels, windows)
+                exact[key] = exact_ratios(labels, blurs)
             curves[level] = exact[key]
     return _log(ratios)
 
 
 def thv_curve(labels: ArrayLike, windows: Iterable[float] = WINDOWS) -> Floats:
-    """One log curve, from a 2-D map of labels 0 to 255, with a value for each window.
+    """One log curve, from a 2-D map of labels 0 to 255, with a value for each blur.
 
     `windows` are the standard deviations of Gaussians, in pixels. Each value is the natural log
     of the total variance of the blurred indicator layers over that of the unblurred ones.
@@ -69,14 +76,14 @@ def thv_curve(labels: ArrayLike, windows: Iterable[float] = WINDOWS) -> Floats:
     plane = bif.checked_plane(labels)
     if plane.dtype.kind == "f" or plane.min() < 0 or plane.max() > 255:
         raise InvalidArray("Labels are integers from 0 to 255. For grey values, use thv_curves.")
-    return _log(exact_ratios(plane.astype(np.uint8, copy=False), _checked_windows(windows)))
+    return _log(exact_ratios(plane.astype(np.uint8, copy=False), _checked_blurs(windows)))
 
 
 def explain(frame: ArrayLike) -> Explanation:
     """A label map and its curve to show beside an estimate, whatever the frame's gain or offset."""
     surface = bif.to_surface(frame)
     # Flatness is judged as if the frame were a well-exposed photograph.
-    exposed = surface._replace(mean=np.float32(3) * surface.deviation)
+    exposed = surface._replace(mean=_SHOWN_MEAN_IN_DEVIATIONS * surface.deviation)
     sigma = _showing_sigma(surface)
     labels = bif.uncompiled_labels(exposed, sigma, _SHOWN_GAMMA)
     return Explanation(labels, sigma, WINDOWS, thv_curve(labels))
@@ -92,11 +99,11 @@ def _showing_sigma(surface: bif.Surface) -> float:
     return 1.0
 
 
-def _checked_windows(windows: Iterable[float]) -> Windows:
+def _checked_blurs(windows: Iterable[float]) -> Blurs:
     listed = list(windows) if np.iterable(windows) else []
     if not listed:
         raise InvalidParameter("windows must list at least one size: for example, windows=[4].")
-    return tuple(bif.checked_number("A window", window, 0.5, 1_000_000) for window in listed)
+    return tuple(bif.checked_number("Each of windows", blur, 0.5, 1_000_000) for blur in listed)
 
 
 def _log(ratios: Floats) -> Floats:

@@ -169,11 +169,37 @@ def test_the_explanation_does_not_load_numba():
     assert run(script) == "False"
 
 
-def test_labels_need_no_writable_cache(tmp_path):
-    (tmp_path / "file").touch()
-    nowhere = {
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
-        "NUMBA_CACHE_DIR": str(tmp_path / "file" / "cache"),
-    }
-    script = "import texture_scale as ts; print(ts.bif_labels([range(20)], 1, 0)[0, 10])"
-    assert run(script, **nowhere) == "1"
+KERNEL = """
+from texture_scale.thv.kernels.simd import compiled
+
+@compiled
+def inner(x):
+    return x + 1
+
+@compiled
+def outer(x):
+    return 2 * inner(x)
+"""
+
+
+def call_kernel(folder, before="", cache="cache"):
+    """Its answer, and how many compilations the cache saved."""
+    if not (folder / "kernel.py").exists():
+        (folder / "kernel.py").write_text(KERNEL)
+    return run(
+        f"{before}import kernel; print(kernel.outer(3), len(kernel.outer.stats.cache_hits))",
+        PYTHONPATH=str(folder),
+        NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator",
+        NUMBA_CACHE_DIR=str(folder / cache),
+    )
+
+
+def test_kernels_need_no_writable_cache(tmp_path):
+    assert call_kernel(tmp_path, cache="kernel.py/cache") == "8 0"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_kernels_run_on_a_full_disk_and_are_cached_once_there_is_room(tmp_path):
+    # The cache's small index can still be written, but not the machine code that it lists.
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000));"
+    assert [call_kernel(tmp_path, before) for before in (full, "", "")] == ["8 0", "8 0", "8 1"]

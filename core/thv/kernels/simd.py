@@ -1,18 +1,23 @@
 """Compilation, and the vector instructions that Numba does not reach from plain loops.
 
 A `Vector` is `LANES` float32 values held in registers. LLVM splits it to suit the processor.
+This is the only file that uses Numba's internals, `cgutils` and its cache, for which there is
+no public interface. pyproject.toml therefore bounds the version.
 """
 
 # mypy: allow-untyped-calls, disable-error-code="import-untyped"
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
+from numba.core import cgutils
+from numba.core.caching import FunctionCache
 from numba.extending import models, register_model
 
 from texture_scale.types import Grey
@@ -27,12 +32,20 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wra
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = numba.extending.intrinsic
 
 
+class _OptionalCache(FunctionCache):
+    """Numba's own cache fails the call when the disk is full, and has no setting for that."""
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
 def compiled(function: Function) -> Function:
-    """Compile on first use, and keep the machine code if some cache folder is writable."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    """Compile on first use, and keep the machine code if some cache folder can take it."""
+    dispatcher: Any = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder is writable.
+        dispatcher._cache = _OptionalCache(function)
+    return cast(Function, dispatcher)
 
 
 def inlined(function: Function) -> Function:
