@@ -24,6 +24,9 @@ _Fitted = tuple["Model", dict[str, Any], str]
 )
 @click.option("--images", type=_FOLDER, help="The folder that the study was made from.")
 @click.option("--album", type=_FOLDER, help="The Brodatz textures, D1 to D112.")
+@click.option(
+    "--materials", type=_FOLDER, help="With --album: rated materials, and their ratings.csv."
+)
 @click.option("--method", type=click.Choice(METHODS), default=DEFAULT_METHOD, show_default=True)
 @click.option(
     "--output",
@@ -38,20 +41,21 @@ def command(
     results: Path | None,
     images: Path | None,
     album: Path | None,
+    materials: Path | None,
     method: str,
     output: Path,
     overwrite: bool,
     style: str,
 ) -> None:
-    """Write a model file: calibrated to your own study, or fitted afresh to the album.
+    """Write a model file: calibrated to your own study, or fitted afresh to the rated sets.
 
-    Give either --results and --images, or --album.
+    Give either --results and --images, or --album, to which --materials adds the second set.
     """
     outputs.claim([output], inputs=[results] if results else [], overwrite=overwrite)
-    if results and images and not album:
+    if results and images and not (album or materials):
         model, figures, report = _calibrate(results, images, method)
     elif album and not (results or images):
-        model, figures, report = _fit_album(album, method)
+        model, figures, report = _fit_album(album, materials, method)
     else:
         raise click.UsageError("Give either --results and --images, or --album.")
     outputs.write(output, model.to_json())
@@ -60,16 +64,17 @@ def command(
         click.echo(json.dumps({**about, **figures, "margin_jnd": model.margin_jnd}, indent=2))
     else:
         click.echo(
-            f"{report}\nIts 90% interval is ±{model.margin_jnd:.2f} jnd.\n"
+            f"{report}\nIts 90% interval is about ±{model.margin_jnd:.2f} jnd.\n"
             f"Wrote {model.version} to {output}. Pass that file as --model to estimate or serve."
         )
 
 
-def _fit_album(folder: Path, method: str) -> _Fitted:
+def _fit_album(album: Path, materials: Path | None, method: str) -> _Fitted:
     from texture_scale.training.album import load_album
     from texture_scale.training.fitting import Fitter
+    from texture_scale.training.materials import load_materials
 
-    model = Fitter.prepare(method, load_album(folder)).fit()
+    model = Fitter.prepare(method, load_album(album), materials and load_materials(materials)).fit()
     return model, {}, f"Fitted {method} on {model.fitted_on}. `evaluate` gives its error."
 
 

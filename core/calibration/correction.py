@@ -6,10 +6,11 @@ import numpy as np
 
 from texture_scale.calibration.results import RatedImage, StudyResults
 from texture_scale.errors import StudyError, TextureScaleError
-from texture_scale.estimation.window import analysed_square, features_for
+from texture_scale.estimation.window import features_for
 from texture_scale.estimators.head import Head
 from texture_scale.estimators.model import Model, choose_model
-from texture_scale.reading import load
+from texture_scale.image.arithmetic import default_arithmetic
+from texture_scale.specimen import find_specimen
 from texture_scale.training.fitting import conformal_margin
 from texture_scale.training.validation import neighbour_folds, out_of_fold, rmse, rmse_interval
 from texture_scale.types import Floats, Indices
@@ -22,6 +23,8 @@ _SHIFT_SD, _STRETCH_SD, _DETAIL_SD = 0.5, 0.15, 0.7
 # The stock interval counts for as much as this many of the lab's images.
 _STOCK_WEIGHT = 10
 _NORMAL_90 = 1.645
+# The range of a hundred or so normal values, in standard deviations.
+_DEVIATIONS_IN_A_RANGE = 5
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,10 @@ class Calibration:
 
 def _measure(image: RatedImage, stock: Model) -> Floats:
     try:
-        return features_for(stock, analysed_square(load(image.path, page=image.page))[1])
+        found = find_specimen(
+            image.path, image.region, image.page, specimen=image.specimen, colour=image.colour
+        )
+        return features_for(stock, found)
     except TextureScaleError as error:
         raise StudyError(f"{image.path}: {error}") from error
 
@@ -51,9 +57,8 @@ def _measure(image: RatedImage, stock: Model) -> Floats:
 def _corrected(head: Head, features: Floats, errors: Floats, variances: Floats) -> Head:
     """`head` plus the posterior mean of `errors`, the ratings less its predictions."""
     clipped, predicted = head.clip(features), head.predict(features)
-    # A range is about five standard deviations.
     span = np.where(head.high > head.low, head.high - head.low, np.inf)
-    scale = 5 * _DETAIL_SD / (span * np.sqrt(len(span)))
+    scale = _DEVIATIONS_IN_A_RANGE * _DETAIL_SD / (span * np.sqrt(len(span)))
     details = (clipped - clipped.mean(axis=0)) * scale
     stretches = (predicted - predicted.mean()) * _STRETCH_SD
     kernel = _SHIFT_SD**2 + np.outer(stretches, stretches) + details @ details.T
@@ -61,15 +66,10 @@ def _corrected(head: Head, features: Floats, errors: Floats, variances: Floats) 
 
     stretch, weights = _STRETCH_SD * dual @ stretches, dual @ details * scale
     shift = _SHIFT_SD**2 * dual.sum() - stretch * predicted.mean() - clipped.mean(axis=0) @ weights
-    gain, near = 1 + stretch, head.neighbours
-    return replace(
-        head,
-        weights=gain * head.weights + weights,
-        intercept=float(gain * head.intercept + shift),
-        neighbours=near and replace(near, pulls=gain * near.pulls),
-    )
+    return head.times(1 + stretch).plus(weights, float(shift))
 
 
+@default_arithmetic
 def calibrate(results: StudyResults, method: str | None = None) -> Calibration:
     """Fit a lab's own model, starting from the stock model of `method`.
 

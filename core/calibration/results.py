@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from texture_scale.errors import InvalidTable
+from texture_scale.experiments.discovery import find_images
 from texture_scale.image.frame import FRAME_PX, jnd_of_window
 from texture_scale.tables import Row, TableLike, read_rows
+from texture_scale.tables.names import FileNames
 
 _DESIGNS = ("window", "pairs")
 _ALIASES = {"file": "image", "jnd_sd": "sd"}
@@ -16,12 +18,15 @@ _WIDEST_JND = 40
 
 @dataclass(frozen=True)
 class RatedImage:
-    """`sd` is the standard error of `jnd`."""
+    """`sd` is the standard error of `jnd`. The fields after it say what people were shown."""
 
     path: Path
     jnd: float
     sd: float
     page: int | None = None
+    region: str | None = None
+    specimen: str = "auto"
+    colour: str = "auto"
 
 
 @dataclass(frozen=True)
@@ -32,22 +37,7 @@ class StudyResults:
     images: list[RatedImage]
 
 
-def _locate(row: Row, folder: Path) -> Path:
-    name = row["image"]
-    for path in (folder / name, folder / name.replace("\\", "/")):
-        if path.is_file():
-            return path
-    # Pairs collected elsewhere often name images without the extension.
-    siblings = path.parent.iterdir() if path.parent.is_dir() else ()
-    matches = [other for other in siblings if other.stem == path.name and other.is_file()]
-    if len(matches) > 1:
-        raise row.error(f"several files are called {name!r}. Add the extension.")
-    if not matches:
-        raise row.error(f"there is no image {name!r} in {folder}. Give the study's own folder.")
-    return matches[0]
-
-
-def _rated_image(row: Row, folder: Path, design: str) -> RatedImage:
+def _rated_image(row: Row, path: Path, design: str) -> RatedImage:
     if row["design"].lower() != design:
         raise row.error(f"the design changes from {design} to {row['design']!r}. Fit one study.")
     jnd = row.number("jnd")
@@ -59,13 +49,15 @@ def _rated_image(row: Row, folder: Path, design: str) -> RatedImage:
     page = row.number("page") if row["page"] else None
     if page is not None and (page < 1 or page % 1):
         raise row.error(f"page is {page:g}. Pages are whole numbers from 1.")
-    return RatedImage(_locate(row, folder), jnd, sd, None if page is None else int(page))
+    options = {name: row[name] for name in ("region", "specimen", "colour") if row[name]}
+    return RatedImage(path, jnd, sd, None if page is None else int(page), **options)
 
 
 def read_results(table: TableLike, folder: str | Path) -> StudyResults:
-    """Read a CSV with the columns `image`, `jnd`, `sd` and `design`, and optionally `page`.
+    """Read a CSV with the columns `image`, `jnd`, `sd` and `design`.
 
-    `image` is a path below `folder`. An empty `sd` counts as one observer's.
+    `image` is a path below `folder`. An empty `sd` counts as one observer's. Any columns `page`,
+    `region`, `specimen` and `colour` are those options of `estimate`.
     """
     rows = read_rows(table, ("image", "jnd", "design"), _ALIASES)
     if not any("sd" in row.cells for row in rows):
@@ -73,11 +65,13 @@ def read_results(table: TableLike, folder: str | Path) -> StudyResults:
     design = rows[0]["design"].lower()
     if design not in _DESIGNS:
         raise rows[0].error(f"design is {design[:40]!r}. Only window and pairs studies give jnd.")
-    images: dict[tuple[Path, int], RatedImage] = {}
+    files = find_images([folder]).files
+    names, images = FileNames(files), dict[tuple[Path, int, str | None], RatedImage]()
     for row in rows:
-        image = _rated_image(row, Path(folder), design)
+        image = _rated_image(row, Path(files[names.find(row["image"], row.line)]), design)
         # A repeat would sit on both sides of a fold, and flatter the cross-validation.
-        if images.setdefault((image.path.resolve(), image.page or 1), image) is not image:
+        shown = image.path.resolve(), image.page or 1, image.region
+        if images.setdefault(shown, image) is not image:
             raise row.error(f"{row['image']!r} is listed twice. Keep one rating of each image.")
     ratings = [image.jnd for image in images.values()]
     if max(ratings) - min(ratings) > _WIDEST_JND:

@@ -7,8 +7,7 @@ texts can list the methods.
 
 from dataclasses import dataclass
 from importlib import import_module
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from texture_scale import extras
 from texture_scale.errors import UnknownMethod
@@ -29,6 +28,7 @@ class FeatureGroup(Protocol):
 # Users' model files name their groups, so what a name computes may never change.
 _GROUPS = {
     "shape/1": "shape",
+    "shape/2": "detail",
     "dinov2-small/1": "tokens",
     "thv-725/1": "complete",
     "thv-mean-at-4/1": "simplified",
@@ -43,25 +43,17 @@ def feature_groups(feature_set: str) -> list[FeatureGroup]:
 
 @dataclass(frozen=True)
 class Method:
+    """`feature_set` is what its stock model measures. Labs' models may use an earlier one."""
+
     name: str
     description: str
     feature_set: str
     extra: str | None = None
+    earlier_feature_sets: tuple[str, ...] = ()
 
     @property
     def available(self) -> bool:
         return self.extra is None or extras.is_installed(self.extra)
-
-    def measures(self, feature_set: str) -> bool:
-        """Whether a model of this method may use those features. Older ones use fewer."""
-        return set(feature_set.split("+")) <= set(self.feature_set.split("+"))
-
-    @property
-    def estimator(self) -> Any:
-        from texture_scale.estimators.model import stock_model
-
-        side = 640 if self.feature_set.startswith("thv") else 320
-        return SimpleNamespace(SIDE=side, features=stock_model(self.name).measure)
 
 
 METHODS = {
@@ -70,13 +62,15 @@ METHODS = {
         Method(
             "robust",
             "Fast, and unmoved by brightness, contrast or swapping dark and light.",
-            "shape/1",
+            "shape/2",
+            earlier_feature_sets=("shape/1",),
         ),
         Method(
             "neural",
             "The closest to people's ratings, but slower. It uses a pretrained network.",
-            "shape/1+dinov2-small/1",
+            "shape/2+dinov2-small/1",
             extra="neural",
+            earlier_feature_sets=("shape/1+dinov2-small/1",),
         ),
         Method(
             "complete",

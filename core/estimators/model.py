@@ -12,11 +12,12 @@ import numpy as np
 
 from texture_scale.errors import InvalidModel
 from texture_scale.estimators import DEFAULT_METHOD, METHODS, feature_groups, find_method
-from texture_scale.estimators.head import Head, Neighbours
+from texture_scale.estimators.head import Adjustment, Head, Neighbours, Term
 from texture_scale.image.frame import FRAME_PX, jnd_of_window
 from texture_scale.types import Floats, Grey
 
-FORMAT_VERSION = 1
+# Format 2 added `widening` and the head's `adjustment`. A file of format 1 simply lacks them.
+FORMAT_VERSION = 2
 _FORMAT = "texture-scale model"
 _REMEDY = "Make one with `texture-scale fit`."
 _UPGRADE = "Upgrade texture-scale, or fit the model again."
@@ -35,8 +36,9 @@ def measure(feature_set: str, square: Grey) -> Floats:
 class Model:
     """All that `fit` learns for one method.
 
-    `margin_jnd` is half the 90% prediction interval, and `rated_jnd` spans the ratings. Beyond
-    `novelty_limit`, an image counts as unlike the rated ones.
+    `margin_jnd` is half the 90% prediction interval, and `rated_jnd` spans the ratings. `widening`
+    multiplies that margin in each third of the span. Beyond `novelty_limit`, an image counts as
+    unlike the rated ones.
     """
 
     method: str
@@ -46,6 +48,7 @@ class Model:
     novelty_limit: float
     rated_jnd: tuple[float, float]
     head: Head
+    widening: Floats | None = None
 
     def measure(self, square: Grey) -> Floats:
         """The features that this model takes, of a square of any size."""
@@ -57,15 +60,29 @@ class Model:
         highest = min(most + _REACH_JND, _FRAME_JND)
         return np.asarray(np.clip(self.head.predict(features), least - _REACH_JND, highest))
 
+    def margin_at(self, jnd: Floats) -> Floats:
+        """Half the interval round those estimates, for images like the rated ones."""
+        widening = np.ones(1) if self.widening is None else self.widening
+        middles = np.linspace(*self.rated_jnd, 2 * len(widening) + 1)[1::2]
+        return np.asarray(self.margin_jnd * np.interp(jnd, middles, widening))
+
     def margin(self, features: Floats) -> Floats:
         """Half the interval. It grows, up to twofold, for images unlike the rated ones."""
         excess = self.head.novelty(features) / self.novelty_limit
-        return np.asarray(self.margin_jnd * np.clip(np.sqrt(excess), 1, 2))
+        return np.asarray(self.margin_at(self.jnd(features)) * np.clip(np.sqrt(excess), 1, 2))
 
     def interval(self, features: Floats) -> tuple[float, float]:
         """The 90% prediction interval of one vector's estimate. No window passes the frame."""
         jnd, margin = float(self.jnd(features)), float(self.margin(features))
         return jnd - margin, min(jnd + margin, _FRAME_JND)
+
+    def _fields(self) -> dict[str, Any]:
+        """Those that format 1 lacks are left out when empty, so its models keep their names."""
+        fields = asdict(self)
+        for holder, name in ((fields, "widening"), (fields["head"], "adjustment")):
+            if holder[name] is None:
+                del holder[name]
+        return fields
 
     @cached_property
     def version(self) -> str:
@@ -74,7 +91,7 @@ class Model:
         def digest(array: Floats) -> str:
             return hashlib.sha256(array.astype("<f4").tobytes()).hexdigest()
 
-        summary = json.dumps(asdict(self), default=digest)
+        summary = json.dumps(self._fields(), default=digest)
         return f"{self.method}-{hashlib.sha256(summary.encode()).hexdigest()[:8]}"
 
     def to_json(self) -> str:
@@ -83,7 +100,7 @@ class Model:
         def short(array: Floats) -> Any:
             return array.astype(np.float32).astype(str).astype(float).tolist()
 
-        fields = {"format": _FORMAT, "format_version": FORMAT_VERSION, **asdict(self)}
+        fields = {"format": _FORMAT, "format_version": FORMAT_VERSION, **self._fields()}
         lines = (
             f'"{key}": {json.dumps(value, default=short, separators=(",", ":"))}'
             for key, value in fields.items()
@@ -104,8 +121,13 @@ def _numbers(values: Any, *shape: int) -> Floats:
     return array
 
 
+def _term(fields: dict[str, Any], count: int, textures: int) -> Term:
+    weights, pulls = _numbers(fields["weights"], count), _numbers(fields["pulls"], textures)
+    return Term(weights, float(_numbers(fields["intercept"])), pulls)
+
+
 def _head(fields: dict[str, Any]) -> Head:
-    count, neighbours = len(fields["weights"]), None
+    count, neighbours, adjustment = len(fields["weights"]), None, None
     if (near := fields["neighbours"]) is not None:
         width, textures = min(len(near["scale"]), count), len(near["pulls"])
         neighbours = Neighbours(
@@ -113,8 +135,10 @@ def _head(fields: dict[str, Any]) -> Head:
             _numbers(near["centres"], textures, width),
             _numbers(near["pulls"], textures),
         )
+        if terms := fields.get("adjustment"):
+            adjustment = Adjustment(*(_term(terms[k], count, textures) for k in ("shift", "share")))
     low, high, weights = (_numbers(fields[name], count) for name in ("low", "high", "weights"))
-    return Head(low, high, weights, float(_numbers(fields["intercept"])), neighbours)
+    return Head(low, high, weights, float(_numbers(fields["intercept"])), neighbours, adjustment)
 
 
 def _model(fields: dict[str, Any]) -> Model:
@@ -125,7 +149,10 @@ def _model(fields: dict[str, Any]) -> Model:
     if not (in_order and 0 < margin < 50 and limit > 0):
         raise ValueError("a range is empty or absurd")
     method, feature_set, source = (str(fields[k]) for k in ("method", "feature_set", "fitted_on"))
-    return Model(method, feature_set, source, margin, limit, (least, most), head)
+    widening = _numbers(fields["widening"], 3) if "widening" in fields else None
+    if widening is not None and not ((widening > 0) & (widening * margin < 50)).all():
+        raise ValueError("a margin is absurd")
+    return Model(method, feature_set, source, margin, limit, (least, most), head, widening)
 
 
 def _read(path: str | Path) -> Model:
@@ -138,7 +165,7 @@ def _read(path: str | Path) -> Model:
         fields = None
     if not isinstance(fields, dict) or fields.get("format") != _FORMAT:
         raise InvalidModel(f"{path} is not a model file, or is cut short. {_REMEDY}")
-    if fields.get("format_version") != FORMAT_VERSION:
+    if fields.get("format_version") not in (1, FORMAT_VERSION):
         raise InvalidModel(f"{path} is in a format that this version cannot read. {_UPGRADE}")
     try:
         return _model(fields)
@@ -151,7 +178,8 @@ def load_model(path: str | Path) -> Model:
     model = _read(path)
     if model.method not in METHODS:
         raise InvalidModel(f"{path} is for an unknown method, {model.method[:40]!r}. {_REMEDY}")
-    known = find_method(model.method).measures(model.feature_set)
+    method = find_method(model.method)
+    known = model.feature_set in (method.feature_set, *method.earlier_feature_sets)
     groups = feature_groups(model.feature_set) if known else []
     if not known or len(model.head.weights) != sum(group.FEATURE_COUNT for group in groups):
         raise InvalidModel(f"{path} needs features that this version lacks. {_UPGRADE}")
@@ -160,7 +188,7 @@ def load_model(path: str | Path) -> Model:
 
 @cache
 def stock_model(method: str) -> Model:
-    """The model that comes with the package, fitted on the Brodatz album."""
+    """The model that comes with the package, fitted on the rated sets."""
     name = find_method(method).name
     with as_file(files("texture_scale") / "data" / "models" / f"{name}.json") as path:
         return load_model(path)

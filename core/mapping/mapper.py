@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from texture_scale.errors import BlankImage, ImageTooLarge
-from texture_scale.estimation.window import estimate
+from texture_scale.estimation.window import window_of
 from texture_scale.estimators import DEFAULT_METHOD
 from texture_scale.estimators.model import ModelLike, choose_model, stock_model
 from texture_scale.image.arithmetic import default_arithmetic
@@ -69,7 +69,7 @@ def scale_map(
     found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
     grey, picture = found.grey, found.picture
     _check(grey)
-    window = estimate(found, model=fitted)
+    window = window_of(found, fitted)
 
     cells = measure_cells(grey)
     background = find_background(cells)
@@ -86,7 +86,7 @@ def scale_map(
     if textured.all() and _MIXED not in (warning.code for warning in window.warnings):
         jnd += window.jnd - _median_of(jnd, found.square().box, found.box)
     elif guide is not fitted:
-        jnd += window.jnd - estimate(found, model=guide).jnd
+        jnd += window.jnd - window_of(found, guide).jnd
 
     values = jnd[np.isfinite(jnd)]
     cell_width, cell_height = grey.shape[1] / jnd.shape[1], grey.shape[0] / jnd.shape[0]

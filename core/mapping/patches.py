@@ -20,7 +20,7 @@ SIDES = (20, 40, 80)
 _OVERLAP = {20: 0.25, 40: 0.5, 80: 0.25}
 # In a longer image the patches spread out, which bounds the time.
 _MOST_ALONG = 60
-_PX_PER_CELL = 4
+_PX_PER_CELL = 8
 _NUDGE = 0.4
 # Variances of looks below this are no sign of a purer patch.
 LIKENESS_FLOOR = 0.15**2

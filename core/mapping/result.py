@@ -31,6 +31,8 @@ class ScaleMap(Measurement):
     """Perceptual scale from place to place, in the jnd of the view that `estimate` judges.
 
     Attributes:
+        method: The method that gave the window.
+        model_version: The fitted model that gave it.
         jnd: A (rows, columns) grid that covers the analysed area exactly. Background is NaN,
             and None in `to_dict`.
         step_px: Width and height of one cell of the grid, in the original's pixels.

@@ -26,8 +26,9 @@ def winsorised(features: Floats) -> Floats:
 
 
 def dual_weights(kernel: Floats, targets: Floats) -> Floats:
-    """Kernel ridge on centred data, with the penalty that has the least leave-one-out error."""
-    values, vectors = np.linalg.eigh(kernel)
+    """Kernel ridge with an intercept, and the penalty that has the least leave-one-out error."""
+    kernel, targets = kernel - kernel.mean(axis=0), targets - targets.mean()
+    values, vectors = np.linalg.eigh(kernel - kernel.mean(axis=1, keepdims=True))
     inverse = 1 / (values + _PENALTIES[:, None])
     duals = (inverse * (targets @ vectors)) @ vectors.T
     # The second term accounts for refitting the intercept without each point.
@@ -39,6 +40,6 @@ def fit_ridge(features: Floats, jnd: Floats) -> Head:
     """Fit `jnd` (n,) to the standardised columns of `features` (n, d)."""
     centre, scale = features.mean(axis=0), spread(features) * np.sqrt(features.shape[1])
     scaled = (features - centre) / scale
-    weights = dual_weights(scaled @ scaled.T, jnd - jnd.mean()) @ scaled / scale
+    weights = dual_weights(scaled @ scaled.T, jnd) @ scaled / scale
     intercept = float(jnd.mean() - centre @ weights)
     return Head(features.min(axis=0), features.max(axis=0), weights, intercept)

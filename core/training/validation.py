@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import scipy.stats
 
 from texture_scale.types import Floats, Indices
 
@@ -29,11 +30,34 @@ def rmse(errors: Floats) -> float:
     return float(np.sqrt(np.mean(np.square(errors))))
 
 
+def rank_correlation(first: Floats, second: Floats) -> float:
+    """Spearman's correlation: how far two series put the items in one order."""
+    return float(scipy.stats.spearmanr(first, second).statistic)
+
+
+def bootstrap_draws(count: int) -> Indices:
+    """Many samples, a row each, of `count` items drawn with replacement."""
+    return np.random.default_rng(0).integers(count, size=(_BOOTSTRAPS, count))
+
+
+def central_95(values: Floats) -> tuple[float, float]:
+    low, high = np.percentile(values, [2.5, 97.5])
+    return float(low), float(high)
+
+
 def rmse_interval(errors: Floats) -> tuple[float, float]:
     """The 95% percentile bootstrap interval of the RMSE, over items."""
-    draws = np.random.default_rng(0).choice(errors, (_BOOTSTRAPS, len(errors)))
-    low, high = np.percentile(np.sqrt(np.mean(draws**2, axis=1)), [2.5, 97.5])
-    return float(low), float(high)
+    return central_95(np.sqrt(np.mean(errors[bootstrap_draws(len(errors))] ** 2, axis=1)))
+
+
+def rank_correlation_interval(first: Floats, second: Floats) -> tuple[float, float]:
+    draws = bootstrap_draws(len(first))
+    return central_95(np.array([rank_correlation(first[rows], second[rows]) for rows in draws]))
+
+
+def thirds(values: Floats, least: float, most: float) -> Indices:
+    """In which third of a range each value lies, from 0 to 2. The outer two have no far end."""
+    return np.digitize(values, np.linspace(least, most, 4)[1:-1])
 
 
 def with_interval(value: float, interval: tuple[float, float]) -> str:

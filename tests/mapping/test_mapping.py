@@ -101,7 +101,7 @@ def test_a_thin_specimen_and_dust_do_not_unmask_the_background():
     assert 0.03 < ts.scale_map(strip).textured_fraction < 0.2
     dusty = np.where(COLUMNS < 320, synthetic.dots(640, 16), 0.2)
     dusty[100:103, 500:503] = 1
-    assert np.isnan(ts.scale_map(dusty).jnd[:, 45:]).all()
+    assert np.isnan(ts.scale_map(dusty, specimen="all").jnd[:, 45:]).all()
 
 
 def test_the_scale_of_a_rectangle(mapped):

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,9 +8,12 @@ from click.testing import CliRunner
 from PIL import Image
 
 import texture_scale as ts
-from benchmarks.calibration import planted, study, write_samples
+from tests.training.labs import planted, study, write_samples
 from texture_scale.calibration import RatedImage, StudyResults, calibrate, read_results
 from texture_scale.errors import InvalidTable, StudyError
+from texture_scale.estimation.window import features_for
+from texture_scale.estimators.model import stock_model
+from texture_scale.specimen import find_specimen
 from texture_scale.training.validation import rmse
 from texture_scale_app.cli import main
 
@@ -21,8 +25,13 @@ def samples(tmp_path_factory):
     return write_samples(tmp_path_factory.mktemp("samples"))
 
 
+@cache
+def features(path):
+    return features_for(stock_model("robust"), find_specimen(path))
+
+
 def estimates(paths, model):
-    return np.array([ts.estimate(path, model=model).jnd for path in paths])
+    return model.jnd(np.array([features(path) for path in paths]))
 
 
 @pytest.mark.parametrize("bias", ["shifted by 1.5 jnd", "stretched by 1.4", "weaves 2 jnd larger"])
@@ -89,6 +98,17 @@ def test_fit_writes_a_model_that_estimate_and_the_library_accept(samples, tmp_pa
     assert "stock robust" in run(*fit, "--overwrite").output
     assert "is an input" in run(*fit[:-1], table, "--overwrite").output
     assert "either" in run("fit", "--results", table, "--output", tmp_path / "new.json").output
+
+
+def test_the_part_of_each_image_that_was_shown_is_the_part_measured(samples, tmp_path):
+    paths, stock = samples
+    for path in paths[:4]:
+        shown = np.asarray(Image.open(path))
+        beside = np.hstack([shown, np.asarray(Image.open(paths[-1])), shown[::-1]])
+        Image.fromarray(beside).save(tmp_path / path.name)
+    rows = (f'{p.name},{j},0.3,window,"0,0,320"\n' for p, j in zip(paths, stock[:4], strict=False))
+    table = "image,jnd,sd,design,region\n" + "".join(rows)
+    assert calibrate(read_results(table.encode(), tmp_path)).stock_rmse < 0.001
 
 
 def test_a_spreadsheets_copy_reads_the_same(samples):

@@ -2,10 +2,16 @@ import numpy as np
 import pytest
 
 from texture_scale.training import ridge
-from texture_scale.training.fitting import Fitter, conformal_margin
-from texture_scale.training.process import Steps, fit_process
-from texture_scale.training.recipes import Training
-from texture_scale.training.validation import leave_one_out, neighbour_folds, out_of_fold, rmse
+from texture_scale.training.fitting import conformal_margin
+from texture_scale.training.process import Belief, Process
+from texture_scale.training.robust import linked
+from texture_scale.training.validation import (
+    leave_one_out,
+    neighbour_folds,
+    out_of_fold,
+    rmse,
+    thirds,
+)
 
 
 def test_ridge_picks_the_penalty_that_refitting_would():
@@ -34,30 +40,23 @@ def test_the_process_learns_a_curve_and_obeys_a_belief():
     signal = rng.uniform(-2, 2, 60)
     # The second feature echoes the first, but a degradation moves it.
     features, moved = np.column_stack([signal, signal + rng.normal(0, 0.3, 60)]), [0, 0.5]
-    jnd, trend, relevance = np.sin(signal), np.zeros(2), np.ones(2)
-    free = fit_process(features, jnd + 0.1 * (features[:, 1] - signal), trend, relevance)
-    belief = Steps(features, features + moved, 0, 1e4)
-    steady = fit_process(
-        features, jnd + 0.1 * (features[:, 1] - signal), trend, relevance, [belief]
-    )
-    assert rmse(steady.predict(features) - jnd) < 0.05
+    jnd = np.sin(signal) + 0.1 * (features[:, 1] - signal)
+    process = Process.over(features, features[:0], features, np.zeros(2), np.ones(2))
+    belief = Belief(process.covariance(features + moved) - process.kernel, 0, 1e4)
+    free, steady = (process.head(process.fit(np.arange(60), jnd, held)) for held in ([], [belief]))
+    assert rmse(steady.predict(features) - np.sin(signal)) < 0.05
     before, after = (
         rmse(h.predict(features + moved) - h.predict(features)) for h in (free, steady)
     )
     assert after < before / 3
 
 
-def test_a_held_out_rating_reaches_neither_the_estimate_nor_its_interval():
-    rng = np.random.default_rng(2)
-    features, jnd = rng.normal(size=(40, 5)), rng.uniform(0, 10, 40)
+def test_a_link_gives_ratings_the_mean_and_spread_of_the_estimates():
+    assert linked(np.array([-1.0, 0, 1]), np.array([8.0, 2, 5])) == pytest.approx([2, 5, 8])
 
-    def model(features, jnd):
-        training = Training(features, lambda rows: ridge.fit_ridge(features[rows], jnd[rows]))
-        return Fitter("complete", training, jnd).fit(np.arange(1, 40)).version
 
-    spoiled = np.arange(40) == 0
-    assert model(features, jnd) == model(features + 9 * spoiled[:, None], jnd + 99 * spoiled)
-    assert model(features, jnd) != model(features, jnd + np.roll(spoiled, 1))
+def test_the_outer_thirds_have_no_far_end():
+    assert thirds(np.array([-5, 3.9, 4.1, 7.9, 8.1, 50]), 0, 12).tolist() == [0, 0, 1, 1, 2, 2]
 
 
 def test_folds_never_train_on_what_they_test():

@@ -7,6 +7,7 @@ import numpy as np
 
 from texture_scale.thv import WINDOWS, thv_curves
 from texture_scale.training.album import Album
+from texture_scale.training.rated import RatedSets
 from texture_scale.training.recipes import RECIPES
 from texture_scale.training.thesis import histograms, keypoints, mappings, printed
 from texture_scale.training.thesis.hong import hong_scale
@@ -34,7 +35,7 @@ class Contender:
 
 def shipped_predictor(method: str, album: Album) -> Predictor:
     """One of this library's estimators, fitted exactly as it is for use."""
-    training = RECIPES[method](album)
+    training = RECIPES[method](RatedSets(album))
     return lambda train, test: training.fit(train).predict(training.features[test])
 
 

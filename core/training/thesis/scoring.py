@@ -10,10 +10,8 @@ from texture_scale.training.album import Album
 from texture_scale.training.thesis import printed
 from texture_scale.training.thesis.contenders import Contender, held_out, shipped_predictor
 from texture_scale.training.thesis.printed import Figure
-from texture_scale.training.validation import rmse, rmse_interval
+from texture_scale.training.validation import bootstrap_draws, central_95, rmse, rmse_interval
 from texture_scale.types import Floats
-
-_BOOTSTRAPS = 2000
 
 
 class Errors(NamedTuple):
@@ -91,9 +89,8 @@ def _rmse(misses: Floats) -> Figure:
 
 
 def _correlation(first: Floats, second: Floats) -> Figure:
-    draws = np.random.default_rng(0).integers(len(first), size=(_BOOTSTRAPS, len(first)))
-    draws = np.vstack([np.arange(len(first)), draws])
+    draws = np.vstack([np.arange(len(first)), bootstrap_draws(len(first))])
     a, b = (values[draws] - values[draws].mean(axis=1, keepdims=True) for values in (first, second))
     scale = np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
     r = np.divide((a * b).sum(axis=1), scale, out=np.zeros_like(scale), where=scale > 0)
-    return Figure(float(r[0]), *np.percentile(r[1:], [2.5, 97.5]).tolist())
+    return Figure(float(r[0]), *central_95(r[1:]))
