@@ -11,6 +11,9 @@ from skimage import data
 SIZES = {256: (256, 256), 640: (640, 640), 4000: (3000, 4000)}
 FORMATS = ("jpg", "png", "tif")
 
+# By side and format.
+Files = dict[tuple[int, str], Path]
+
 
 def photograph(rows: int, columns: int, name: str = "gravel") -> np.ndarray:
     """One of scikit-image's textures, magnified twice, mirrored to size and given grain."""
@@ -20,13 +23,21 @@ def photograph(rows: int, columns: int, name: str = "gravel") -> np.ndarray:
     return noisy.clip(0, 255).astype(np.float32)
 
 
-def write_inputs(folder: Path) -> dict[tuple[int, str], Path]:
+def _tinted(grey: np.ndarray) -> Image.Image:
+    return Image.fromarray(np.uint8(grey[..., None] * np.float32([1, 0.9, 0.75])))
+
+
+def write_jpeg(path: Path, grey: np.ndarray) -> Path:
+    _tinted(grey).save(path, quality=90)
+    return path
+
+
+def write_inputs(folder: Path) -> Files:
     """Colour baseline JPEG at quality 90, colour PNG, and uncompressed grey 16-bit TIFF."""
     files = {(size, kind): folder / f"{size}.{kind}" for size in SIZES for kind in FORMATS}
     for size, shape in SIZES.items():
         grey = photograph(*shape)
-        colour = Image.fromarray(np.uint8(grey[..., None] * np.float32([1, 0.9, 0.75])))
-        colour.save(files[size, "jpg"], quality=90)
-        colour.save(files[size, "png"])
+        write_jpeg(files[size, "jpg"], grey)
+        _tinted(grey).save(files[size, "png"])
         tifffile.imwrite(files[size, "tif"], np.uint16(grey * 256))
     return files

@@ -1,7 +1,8 @@
 """The service under overload and faults, on loopback: `python -m benchmarks.load [SECONDS]`.
 
-64 clients send good and bad files of mixed sizes and rate what they get, while a worker is
-killed every five seconds. It exits with an error if a promise of docs/deployment.md is broken.
+64 clients send good and bad files of mixed sizes and formats to each measure, and rate their
+estimates, while a worker is killed every five seconds.
+It exits with an error if a promise of docs/deployment.md is broken.
 """
 
 import random
@@ -18,13 +19,16 @@ import httpx
 import numpy as np
 import psutil
 
+from tests.image_files import texture
+from tests.instrument_files import MAKERS
 from tests.server import Server
-from tests.service.samples import encode, photo, request_head, tiff
+from tests.service.samples import encode, micrograph, photo, request_head, tiff
 from texture_scale import synthetic
 
 CLIENTS = 64
 WORKERS = 2
 KILL_EVERY_S = 5
+ROUTES = {"/estimate": 6, "/analyse": 3, "/map": 1}
 # Under the bound of docs/deployment.md, which also covers the files of `benchmarks.memory`.
 MEMORY_BOUND_MB = 1200 + 1500 * WORKERS
 
@@ -41,6 +45,8 @@ def uploads() -> dict[bytes, int]:
         encode(np.tile(tile, (8, 8)), "JPEG"): 1,
         tiff(large * np.uint16(16)): 3,
         tiff(np.dstack([large * np.uint16(16)] * 3)): 1,
+        **{write(texture()): 1 for write in MAKERS.values()},
+        micrograph(): 5,
         photo(640)[:9000]: 5,
         photo(100): 5,
         b"%PDF-1.7": 5,
@@ -53,10 +59,14 @@ def client(url: str, files: dict[bytes, int], seed: int, end: float) -> Counter[
     with httpx.Client(base_url=url, timeout=90, trust_env=False, verify=False) as http:
         while time.time() < end:
             (content,) = rng.choices(list(files), list(files.values()))
-            answer = http.post("/estimate", files={"image": content}, data={"downscale": True})
+            (route,) = rng.choices(list(ROUTES), list(ROUTES.values()))
+            answer = http.post(route, files={"image": content}, data={"downscale": True})
             if answer.is_success:
-                seen["200"] += 1
+                seen[f"200 {route}"] += 1
+                if route != "/estimate":
+                    continue
                 rating = {"estimate_id": answer.json()["estimate_id"], "rating": "about_right"}
+                rating["rater"] = f"{seed}-{seen.total()}"
                 seen[f"rating {http.post('/feedback', json=rating).status_code}"] += 1
             else:
                 seen[f"{answer.status_code} {answer.json()['error']['code']}"] += 1
@@ -119,11 +129,11 @@ def overload(server: Server, seconds: float) -> dict[str, bool]:
     print(*(f"{count:6} × {outcome}" for outcome, count in sorted(seen.items())), sep="\n")
     p99 = np.percentile(pings, 99) * 1000
     stored = server.client.get("/feedback/summary").json()["total"]
-    lost = seen["503 worker_lost"]
+    lost, sent = seen["503 worker_lost"], seen["200 /estimate"]
     return {
         "no 5xx but 503": not any(o[0] == "5" and not o.startswith("503") for o in seen),
         f"{kills} workers killed cost {lost} requests": lost <= kills,
-        f"{stored} ratings stored of {seen['200']} sent": stored == seen["200"] > 0,
+        f"{stored} ratings stored of {sent} sent": stored == sent > 0,
         f"/healthz p99 {p99:.0f} ms, worst {max(pings) * 1000:.0f} ms": p99 < 100,
         f"peak memory {peak:.0f} MB, bound {MEMORY_BOUND_MB}": peak < MEMORY_BOUND_MB,
     }

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import texture_scale as ts
-from benchmarks.inputs import write_inputs
+from benchmarks.inputs import Files, write_inputs
 from benchmarks.targets import sender, targets
 from benchmarks.unit import dct_seconds, peak_mb, seconds
 from tests.server import Server
@@ -61,7 +61,7 @@ def print_head(*names: str) -> None:
     print_row(*["---"] * len(names))
 
 
-def print_features(files: dict[tuple[int, str], Path], folder: Path, dct: float) -> None:
+def print_features(files: Files, folder: Path, dct: float) -> None:
     measured: dict[tuple[str, int], list[tuple[float, ...]]] = {}
     with Server(folder) as server:
         for (size, _), file in files.items():
@@ -88,7 +88,7 @@ def main() -> None:
         print(f"The 4000×3000 JPEG is {files[4000, 'jpg'].stat().st_size / 1e6:.1f} MB.")
         print_head("One core, 640×640 unless stated", "Measured", "Floor", "Aim")
         for name, figure, unit, floor, aim in targets(files, folder):
-            holds = figure >= floor if unit == "×" else figure <= floor
+            holds = figure <= floor
             missed |= not holds
             print_row(name, f"{figure:.3g} {unit}{'' if holds else ' (missed)'}", floor, aim or "")
         dots = (synthetic.polka(640, period) for period in (8, 9, 16))
