@@ -1,12 +1,20 @@
-"""Peak memory on the costliest files within the default limits: `python -m benchmarks.memory`."""
+"""A worker's memory: `python -m benchmarks.memory`.
 
+First its peak on the costliest files within the default limits, then its growth over many uploads.
+"""
+
+import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
 
 from benchmarks.unit import peak_mb
+from tests.image_files import texture
+from tests.instrument_files import MAKERS
 from tests.server import Server
 from tests.service.samples import encode, photo, tiff
 from texture_scale import synthetic
@@ -31,7 +39,7 @@ def uploads() -> Iterator[tuple[str, bytes, str]]:
             yield f"640 px with {method}", photo(640), method
 
 
-def main() -> None:
+def peaks() -> None:
     for name, content, method in uploads():
         with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
             estimate = {"method": method, "pixel_size": "1um", "explain": True}
@@ -44,5 +52,23 @@ def main() -> None:
         print(f"{name}: server {own:.0f} MB, worker {worker:.0f} MB", flush=True)
 
 
+def growth(count: int = 200) -> bool:
+    """Large files in turn: some accepted, some over the limit on a side, and some cut short."""
+    grey = np.tile(texture(width=256), (16, 16))
+    forms = [tiff, *(MAKERS[name] for name in ("czi", "nd2", "lif", "mrc", "dm3")), tiff]
+    files = [save(part) for part in (grey[:2000, :2000], grey) for save in forms]
+    files += [file[: len(file) // 2] for file in files[-4:]]
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder), max_side=2048) as server:
+        held_mb, statuses = [], Counter[int]()
+        for content in islice(cycle(files), count):
+            statuses[server.post("/estimate", content).status_code] += 1
+            held_mb.append(server.workers()[0].memory_info().rss / 2**20)
+    # The first round imports the readers.
+    early, late = max(held_mb[len(files) : 2 * len(files)]), max(held_mb[-len(files) :])
+    print(f"{count} uploads, {dict(statuses)}: worker {early:.0f} MB early, {late:.0f} MB late")
+    return late < 1.1 * early and max(statuses) < 500
+
+
 if __name__ == "__main__":
-    main()
+    peaks()
+    sys.exit(not growth())

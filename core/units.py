@@ -118,8 +118,8 @@ def parse_pixel_size(pixel_size: str | float, decimal_comma: bool = False) -> fl
 
 def _parse_text(text: str, decimal_comma: bool) -> float:
     if line := _LENGTH_OVER_PIXELS.fullmatch(_folded(text)):
-        um = _parse_text(line[1], decimal_comma) / parse_number(line[2], decimal_comma)
-        return float(f"{um:.12g}")
+        length_um = _parse_text(line[1], decimal_comma)
+        return _rounded(length_um / parse_number(line[2], decimal_comma))
     match = _QUANTITY.fullmatch(_folded(text))
     if not match:
         return math.nan
@@ -132,8 +132,12 @@ def _parse_text(text: str, decimal_comma: bool) -> float:
     if um is None:
         return math.nan
     number = parse_number(digits, decimal_comma, whole=unit in _DENSITIES)
-    # Rounding drops the binary noise of the product, so that 650 nm is 0.65 exactly.
-    return float(f"{um / number if per else um * number:.12g}")
+    return _rounded(um / number if per else um * number)
+
+
+def _rounded(um: float) -> float:
+    """Without the binary noise of a product, so that 650 nm is 0.65 exactly."""
+    return float(f"{um:.12g}")
 
 
 def display_unit(length_um: float) -> tuple[str, float]:

@@ -158,6 +158,7 @@ LOSSY = {
     "webp lossy": lambda g: pillow_file(rgb(g), "WEBP", method=1),
     "avif": lambda g: pillow_file(rgb(g), "AVIF", speed=10, max_threads=1),
     "heic lossy": lambda g: heic_file(rgb(g), quality=60),
+    "tiff jpeg from libtiff": lambda g: pillow_file(rgb(g), "TIFF", compression="jpeg"),
     "tiff jpeg": lambda g: tiff_file(rgb(g), compression="jpeg", tile=(128, 128)),
 }
 

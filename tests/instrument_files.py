@@ -13,6 +13,7 @@ import mrcfile
 import numpy as np
 import tifffile
 import zarr
+from mrcfile.dtypes import HEADER_DTYPE
 from nionswift_plugin.DM_IO import dm3_image_utils, parse_dm3
 
 from tests.image_files import dim
@@ -160,7 +161,8 @@ def lsm_file(tzc):
     buffer = io.BytesIO()
     with tifffile.TiffWriter(buffer) as writer:
         for page in tzc.reshape(-1, channels, height, width):
-            tags = [(34412, "B", info.nbytes, info.tobytes())]
+            # The tag gets its true code last, since tifffile would mistake the file until then.
+            tags = [(34411, "B", info.nbytes, info.tobytes())]
             writer.write(
                 page,
                 photometric="minisblack",
@@ -172,9 +174,12 @@ def lsm_file(tzc):
                 np.zeros((3, 32, 32), "u1"), photometric="rgb", subfiletype=1, metadata=None
             )
     buffer.seek(0)
-    with tifffile.TiffFile(buffer, is_lsm=False) as tiff:
-        for page in tiff.pages:
+    with tifffile.TiffFile(buffer) as tiff:
+        for page in list(tiff.pages):
             page.tags["PhotometricInterpretation"].overwrite(2)
+            if 34411 in page.tags:
+                buffer.seek(page.tags[34411].offset)
+                buffer.write(struct.pack("<H", 34412))
             # Zeiss writes where to find two sizes, although they would fit in the tag.
             if (bits := page.tags["BitsPerSample"]).count == 2:
                 end = buffer.seek(0, io.SEEK_END)
@@ -188,6 +193,13 @@ def mrc_file(array, angstroms=(5000, 5000, 20_000)):
     with tempfile.TemporaryDirectory() as folder:
         mrcfile.write(path := Path(folder, "a.mrc"), array, voxel_size=angstroms)
         return path.read_bytes()
+
+
+def big_endian_mrc(array):
+    data = mrc_file(array)
+    header = np.frombuffer(data, HEADER_DTYPE, 1).astype(HEADER_DTYPE.newbyteorder(">"))
+    header["machst"] = [0x11, 0x11, 0, 0]
+    return header.tobytes() + array.byteswap().tobytes()
 
 
 def gatan_file(array, version=4, steps=((0.5, "µm"), (0.5, "µm"), (30.0, "s"))):
@@ -252,7 +264,7 @@ MAKERS = {
     "nd2 lossless": lambda g: nd2_file(one(dim(g)), compression=0),
     "lif": lambda g: lif_file(one(dim(g))),
     "mrc": lambda g: mrc_file(dim(g)),
-    "mrc big-endian float": lambda g: mrc_file(dim(g).astype(">f4")),
+    "mrc big-endian float": lambda g: big_endian_mrc(dim(g).astype("f4")),
     "dm3": lambda g: gatan_file(dim(g), 3),
     "dm4": lambda g: gatan_file(dim(g).astype("f4")),
     "zarr 2, zipped folder": lambda g: zipped(zarr_files(one(dim(g)), 2), "cells.ome.zarr/"),

@@ -16,24 +16,27 @@ def look_up(indices: Samples, table: Samples, scientific: bool = False) -> Sampl
 
     `scientific` says that the file's writer keeps intensities under a table whenever it can.
     """
-    if table.dtype.itemsize > 1 and (
-        table.max() < 256 or not np.any((table % 256) * (table % 257))
-    ):
-        table = (table >> 8 if table.max() > 255 else table).astype(np.uint8)
-    if _is_display_table(table, scientific):
+    # TIFF stores 16 bits, which are nearly always 8 bits multiplied up.
+    if table.max() > 255 and np.all((table % 256 == 0) | (table % 257 == 0)):
+        table = table >> 8
+    table = table.astype(np.uint8 if table.max() < 256 else np.uint16)
+    if _is_display_table(table * (255 / np.iinfo(table.dtype).max), scientific):
         return indices
-    return np.asarray(np.take(table if np.ptp(table, axis=1).any() else table[:, 0], indices, 0))
+    return np.asarray((table if np.ptp(table, axis=1).any() else table[:, 0])[indices])
 
 
-def _is_display_table(table: Samples, scientific: bool) -> bool:
-    # Writers pad a short table with black.
-    used = table[: np.flatnonzero(table.any(axis=1)).max(initial=0) + 1]
-    levels = used * (255 / np.iinfo(table.dtype).max)
-    if len(levels) < _FEWEST_COLOURS:
-        return False
-    steps, bends = (np.abs(np.diff(levels, order, axis=0)).max(axis=1) for order in (1, 2))
-    coloured = np.median(np.ptp(levels, axis=1)) > 0
-    # Greys that repeat are a contrast setting, which clips. Distinct ones are the image's own.
+def _is_display_table(levels: Samples, scientific: bool) -> bool:
+    # Runs of one colour are padding, or where a contrast setting clips.
+    distinct = levels[np.r_[True, _changes(levels) > 0]]
+    if len(distinct) < _FEWEST_COLOURS:
+        # Bands of colour along all of the table, as in ImageJ's "16 colors".
+        return scientific and bool(_changes(levels)[len(levels) // 2 :].any())
+    coloured = np.median(np.ptp(distinct, axis=1)) > 0
+    # Greys that never repeat are the image's own.
     contrast = np.diff(levels[:, 0]).min() == 0
-    ramp = (coloured or contrast) and np.quantile(bends, 0.8) <= _LARGEST_BEND
-    return bool(np.quantile(steps, 0.9) <= _LARGEST_STEP and (scientific or ramp))
+    ramp = (coloured or contrast) and np.quantile(_changes(distinct, 2), 0.8) <= _LARGEST_BEND
+    return bool((scientific or ramp) and np.quantile(_changes(distinct), 0.9) <= _LARGEST_STEP)
+
+
+def _changes(levels: Samples, order: int = 1) -> Samples:
+    return np.asarray(np.abs(np.diff(levels, order, axis=0)).max(axis=1))

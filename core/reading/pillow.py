@@ -121,7 +121,8 @@ def _pixel(image: Image.Image) -> PixelShape:
             return pixel.transposed() if image.size != stored else pixel
         unitless = image.info.get("jfif_unit") == 0 and image.info["jfif_density"]
         if image.info.get("aspect") or (unitless and unitless[0] != unitless[1]):
-            return printed_pixel(*image.info.get("aspect", unitless), per_inch=False)
+            across, down = image.info.get("aspect", unitless)
+            return printed_pixel(across, down, per_inch=False)
         across, down = map(float, image.info["dpi"])
         exif = image.getexif().get_ifd(ExifTags.IFD.Exif) if "exif" in image.info else {}
         # A camera's dpi says nothing of its subject.

@@ -130,6 +130,14 @@ def test_a_photographs_palette_gives_its_colours_even_when_sorted():
     np.testing.assert_array_equal(ts.load(pillow_file(indexed)).rgb, indexed.convert("RGB"))
 
 
+def test_a_few_colours_among_padding_are_no_ramp():
+    table = np.full((256, 3), [255, 0, 255])
+    table[:16] = np.random.default_rng(0).integers(256, size=(16, 3))
+    image = Image.fromarray(GREY // 16)
+    image.putpalette(np.uint8(table).tobytes())
+    np.testing.assert_array_equal(ts.load(pillow_file(image)).rgb, table[GREY // 16])
+
+
 @pytest.mark.parametrize(
     ("dtype", "text"), [("i2", "-9999"), ("u2", "0"), ("f4", "-3.40282e+38"), ("f4", "-9999")]
 )

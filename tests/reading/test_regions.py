@@ -108,6 +108,19 @@ def test_an_animation_is_decoded_once_for_all_of_its_frames(monkeypatch):
     assert len(decoders) == 12
 
 
+def test_heavy_metadata_does_not_pile_up():
+    data = tiff_file(GREY, description="a" * 4_000_000, metadata=None)
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(4):
+            ts.load(data)
+        assert tracemalloc.get_traced_memory()[0] < 6_000_000
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+
+
 FORMS = LOSSLESS | LOSSY | MAKERS
 
 

@@ -15,7 +15,7 @@ from texture_scale.errors import UnsupportedFormat
 from texture_scale.image.box import Box
 from texture_scale.reading.formats import FROM_FIJI
 from texture_scale.reading.limits import Limits, check_plane_count
-from texture_scale.reading.makers.guarded import StrictFile
+from texture_scale.reading.makers.guarded import StrictFile, check_jpeg_xr
 from texture_scale.reading.parts import paste
 from texture_scale.reading.pixels import UM_PER_METRE, PixelShape, measured_pixel
 from texture_scale.reading.planes import Layout
@@ -163,6 +163,8 @@ def _decode(block: _Block, limits: Limits) -> Samples:
     if not isinstance(segment, czifile.SubBlockSegment):
         raise ValueError("a block is not where the directory says")
     data = segment.data(raw=True)
+    if compression == _JPEG_XR:
+        check_jpeg_xr(data)
     if compression in (_JPEG, _JPEG_XR):
         out = np.empty(block.box.shape, stored)
         decode = imagecodecs.jpeg8_decode if compression == _JPEG else imagecodecs.jpegxr_decode

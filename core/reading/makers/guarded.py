@@ -1,6 +1,7 @@
 """Checks that the readers leave out, which would let a damaged file be read or exhaust memory."""
 
 import io
+import struct
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -35,12 +36,21 @@ class StrictFile(io.RawIOBase):
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
         return self._file.seek(offset, whence)
 
-    def read(self, size: int = -1) -> bytes:
-        if not 0 <= size <= self.size - self._file.tell():
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is None or not 0 <= size <= self.size - self._file.tell():
             raise EOFError("the file ends too soon")
         data = self._file.read(size)
         self.inspect(data)
         return data
+
+
+def check_jpeg_xr(data: bytes) -> None:
+    """Its decoder prints whatever it finds where a directory of tags, in order, should be."""
+    (start,) = struct.unpack_from("<I", data, 4)
+    (count,) = struct.unpack_from("<H", data, start)
+    tags = struct.unpack_from("<" + "H10x" * count, data, start + 2)
+    if list(tags) != sorted(set(tags)):
+        raise ValueError("no directory")
 
 
 def check_unpacking(data: bytes, most_bytes: int) -> None:

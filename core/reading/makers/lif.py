@@ -49,7 +49,7 @@ def _series(image: liffile.LifImage) -> Series:
     within = tuple(axis for axis in (rows, "X", "S") if axis in image.sizes)
     across = {axis: size for axis, size in image.sizes.items() if axis not in within}
     check_plane_count(math.prod(across.values()))
-    pixel = measured_pixel(*(length_um(*_step(image, axis)) for axis in ("X", rows)), "leica")
+    pixel = measured_pixel(length_um(*_step(image, "X")), length_um(*_step(image, rows)), "leica")
 
     def raster(index: int) -> Raster:
         at = dict(zip(across, map(int, np.unravel_index(index, [*across.values()])), strict=True))

@@ -85,7 +85,7 @@ def _series(name: str, group: zarr.Group) -> Series:
     base, *reduced = pyramid["datasets"]
     scales = _scales(base, len(axes)) * _scales(pyramid, len(axes))
     letters = [
-        _LETTERS.get(a.get("type")) or _LETTERS.get(n, "I")
+        _LETTERS.get(a.get("type", "")) or _LETTERS.get(n, "I")
         for a, n in zip(axes, names, strict=True)
     ]
     steps = [(scale, axis.get("unit")) for scale, axis in zip(scales, axes, strict=True)]
@@ -148,6 +148,7 @@ def _raster(array: "zarr.Array[Any]", at: tuple[int, ...], pixel: PixelShape) ->
         if isinstance(array.store, ZippedZarr):
             shard = array.shards or array.chunks
             array.store.expect(math.prod(shard) * array.dtype.itemsize, limits)
-        return np.asarray(array[(*at, *box.slices)])
+        selection: Any = (*at, *box.slices)
+        return np.asarray(array[selection])
 
     return Raster(array.shape[-1], array.shape[-2], read, in_parts=True, pixel=pixel)

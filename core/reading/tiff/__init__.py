@@ -1,5 +1,6 @@
 """A TIFF's planes: its series, less thumbnails and pyramid levels, by channel, depth and time."""
 
+import gc
 import math
 from dataclasses import replace
 from typing import IO
@@ -21,6 +22,7 @@ _Described = tuple[TiffPageSeries, Description]
 
 # tifffile logs these and carries on, so that a stack would pass for its first plane.
 _LOST_PLANES = ("invalid page offset", "corrupted file", "corrupted tag list")
+_HEAVY_TAGS_BYTES = 1 << 20
 _SIDE_PICTURES = ("thumbnail", "label", "macro", "overview")
 _SLICES_OR_COLOURS = (
     "tifffile saves three or four slices as if they were colours. If these are the colours of one "
@@ -30,6 +32,9 @@ _SLICES_OR_COLOURS = (
 
 def open_tiff(file: IO[bytes]) -> Stack:
     tiff = _open(file)
+    # tifffile's objects refer to each other, and Python judges such garbage by count, not size.
+    if sum(tag.valuebytecount for tag in tiff.pages.first.tags) > _HEAVY_TAGS_BYTES:
+        gc.collect()
     _refuse_camera_raw(tiff.pages.first)
     xml, images = own_images(tiff, str(getattr(file, "name", "")))
     if xml:

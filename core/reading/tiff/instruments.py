@@ -55,12 +55,9 @@ def _fei(key: TiffPage) -> _Stated | None:
     def value(section: str, name: str) -> float:
         return number(sections.get(section, {}).get(name))
 
-    return _Stated(
-        "fei",
-        *(value("Scan", name) * UM_PER_METRE for name in ("PixelWidth", "PixelHeight")),
-        *(value("Image", name) for name in ("ResolutionX", "ResolutionY")),
-        value("PrivateFei", "DatabarHeight"),
-    )
+    width_um, height_um = (value("Scan", f"Pixel{s}") * UM_PER_METRE for s in ("Width", "Height"))
+    columns, rows = (value("Image", f"Resolution{axis}") for axis in "XY")
+    return _Stated("fei", width_um, height_um, columns, rows, value("PrivateFei", "DatabarHeight"))
 
 
 def _phenom(key: TiffPage) -> _Stated | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from tifffile import PHOTOMETRIC, PLANARCONFIG, TiffFrame, TiffPage, TiffPageSeries
 
+from texture_scale.errors import ImageTooLarge
 from texture_scale.image.box import Box
 from texture_scale.reading.limits import Limits
 from texture_scale.reading.raster import Raster, Series
@@ -80,10 +81,14 @@ def _holds_slices(series: TiffPageSeries) -> bool:
     if not is_ambiguous(series):
         return _has_colours_first(series) and "S" not in series.axes
     key = series.keyframe
+    # Three that are the same make one grey picture either way.
     whole = Box(0, 0, key.imagelength, key.imagewidth)
     top, left = key.imagelength // 2, key.imagewidth // 2
     middle = Box(top, left, top, left).grown(_PROBE_PX // 2).within(whole)
-    probe = _read(series, 0, 0, [0, 1, 2], middle, _PROBE_LIMITS)
+    try:
+        probe = _read(series, 0, 0, [0, 1, 2], middle, _PROBE_LIMITS)
+    except ImageTooLarge:
+        return True
     return not (probe.min() < probe.max() and (probe == probe[..., :1]).all())
 
 
