@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from texture_scale.errors import TextureScaleError
+from texture_scale.experiments.discovery import find_images
 from texture_scale.image.region import parse_region
 from texture_scale.matching.descriptors import find_descriptor
 from texture_scale.matching.framing import Extent
@@ -14,7 +15,6 @@ from texture_scale.matching.search import Description, describe
 from texture_scale.reading import list_planes
 from texture_scale.specimen import Specimen, find_specimen
 from texture_scale.units import parse_pixel_size
-from texture_scale_app.batch.discovery import find_images
 from texture_scale_app.batch.progress import progress
 from texture_scale_app.batch.workers import Workers
 from texture_scale_app.matching.sheet import is_contact_sheet

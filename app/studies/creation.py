@@ -9,12 +9,12 @@ from tqdm import tqdm
 from texture_scale.errors import StudyError, TextureScaleError
 from texture_scale.estimation.window import estimate
 from texture_scale.estimators.model import Model
+from texture_scale.experiments.discovery import find_images
 from texture_scale.image.frame import FRAME_PX
 from texture_scale.image.region import parse_region
 from texture_scale.specimen import find_specimen
 from texture_scale.study.schedule import FACTORS
 from texture_scale.study.stimuli import frame_png
-from texture_scale_app.batch.discovery import find_images
 from texture_scale_app.storage.studies import Design, Shown, StudyImage
 
 MAX_IMAGES = 500

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from texture_scale.errors import StudyError
+from texture_scale.image.caution import Caution
 from texture_scale.image.frame import jnd_of_window, window_px_640
-from texture_scale.result import Caution
 from texture_scale.study.names import some_of
 from texture_scale.study.pairs import PairsResult
 from texture_scale.study.reliability import correlation

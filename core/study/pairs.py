@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import stdtrit
 
 from texture_scale.errors import StudyError
-from texture_scale.result import Caution
+from texture_scale.image.caution import Caution
 from texture_scale.study import thurstone
 from texture_scale.study.names import some_of
 from texture_scale.study.thurstone import Scaling, Tally

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from texture_scale.errors import StudyError
+from texture_scale.image.caution import Caution
 from texture_scale.image.frame import LOG2_PX_PER_JND, jnd_of_window
-from texture_scale.result import Caution
 from texture_scale.study import screening
 from texture_scale.study.alignment import Alignment, align
 from texture_scale.study.names import some_of
