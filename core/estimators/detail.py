@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from texture_scale.estimators import shape
-from texture_scale.image.frame import FRAME_PX, resample, to_frame
+from texture_scale.estimators.pyramid import each
+from texture_scale.image.frame import FRAME_PX, resample
 from texture_scale.image.lighting import standardised
 from texture_scale.image.tones import unit_range
 from texture_scale.types import Floats, Grey
@@ -12,10 +13,8 @@ from texture_scale.types import Floats, Grey
 # Two levels on each grid, from the frame down to 20 px. The blurs are in the grid's own pixels.
 _OCTAVES = 6
 _SIGMAS = (0.7, 1.1)
+_TAPS = (7, 7)
 _FINE_LEVELS = 4
-# Shares of the image's variance, as in `shape`: below these, an energy is rounding or grain.
-_LEAST_ENERGY = 1e-4
-_LEAST_AMOUNT = 5e-4
 # The side lobe of a three-tap filter that undoes a one-pixel box at periods near three pixels.
 _SHARPENING = 1 / 16
 
@@ -23,12 +22,12 @@ FINE_STATISTICS = 3 * _FINE_LEVELS
 FEATURE_COUNT = shape.FEATURE_COUNT + shape.TYPICAL_LEVELS + FINE_STATISTICS
 
 
-def _sharp_frame(square: Grey) -> Grey:
-    """The square at the frame's size, less the blur that averaging its pixels has added."""
-    frame = to_frame(square)
-    if min(square.shape) <= FRAME_PX:
+def at_frame_scale(grey: Grey, width: int = FRAME_PX, height: int = FRAME_PX) -> Grey:
+    """Resampled to that size, less the blur that averaging its pixels has added."""
+    frame = resample(grey, width, height)
+    if grey.size <= frame.size:
         return frame
-    lobe = _SHARPENING * (1 - FRAME_PX**2 / square.size)
+    lobe = _SHARPENING * (1 - frame.size / grey.size)
     taps = np.array([-lobe, 1 + 2 * lobe, -lobe], np.float32)
     # Sharpening rounds, so a large offset goes first.
     sharpened = cv2.sepFilter2D(unit_range(frame), -1, taps, taps, borderType=cv2.BORDER_REFLECT)
@@ -44,22 +43,42 @@ def _energies(blurred: Grey, sigma: float) -> Floats:
     return np.array(sums) / blob.size
 
 
-def _detail(frame: Grey) -> Floats:
-    """Six energy-weighted mean levels, then how much the finest levels hold and how sparsely."""
-    grid, levels = standardised(frame), []
+def _level_energies(part: Grey) -> Floats:
+    """(levels, 3), from a standardised square at the frame's resolution."""
+    levels = []
     for _ in range(_OCTAVES):
         for sigma in _SIGMAS:
-            blurred = cv2.GaussianBlur(grid, (7, 7), sigma, borderType=cv2.BORDER_REFLECT)
-            levels.append(_energies(np.asarray(blurred, np.float32), sigma))
-        grid = resample(np.asarray(blurred, np.float32), len(grid) // 2, len(grid) // 2)
-    energies = np.array(levels) + _LEAST_ENERGY
-    weights = np.hstack([energies, energies**2])
-    typical = np.arange(len(levels)) @ weights / weights.sum(axis=0)
-    slopes, blobs, blob_sizes = energies[:_FINE_LEVELS].T
-    fine = slopes + _LEAST_AMOUNT, blobs + _LEAST_AMOUNT, blob_sizes / blobs
-    return np.concatenate([typical, *np.log(fine)])
+            blurred = np.asarray(
+                cv2.GaussianBlur(part, _TAPS, sigma, borderType=cv2.BORDER_REFLECT)
+            )
+            levels.append(_energies(blurred, sigma))
+        part = resample(blurred, len(part) // 2, len(part) // 2)
+    return np.array(levels)
+
+
+def _detail(parts: Grey) -> Floats:
+    """For each, six mean levels, then how much the finest levels hold and how sparsely."""
+    energies = np.dstack([*map(_level_energies, parts)]) + shape.LEAST_ENERGY
+    slopes, blobs, blob_sizes = energies[:_FINE_LEVELS].swapaxes(0, 1)
+    fine = slopes + shape.LEAST_AMOUNT, blobs + shape.LEAST_AMOUNT, blob_sizes / blobs
+    return np.vstack([shape.typical_levels(energies), *np.log(fine)]).T
+
+
+def _of_unit_contrast(part: Grey) -> Grey:
+    return np.asarray(part / (cv2.meanStdDev(part)[1].item() or 1))
+
+
+def of_parts(parts: Grey) -> Floats:
+    """The features of views in which each of a stack of squares, cut from a frame, goes on.
+
+    The squares have had their lighting removed, and are at least a quarter of the frame across.
+    """
+    half = parts.shape[-1] // 2
+    halved = each(lambda part: _of_unit_contrast(resample(part, half, half)), parts)
+    fine = _detail(each(_of_unit_contrast, parts))
+    return np.hstack([shape.of_parts(halved), fine])
 
 
 def features(square: Grey) -> Floats:
-    frame = _sharp_frame(square)
-    return np.concatenate([shape.features(frame), _detail(frame)])
+    frame = at_frame_scale(square)
+    return np.concatenate([shape.features(frame), *_detail(standardised(frame)[None])])

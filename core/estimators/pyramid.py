@@ -4,8 +4,9 @@ Every step is smooth and centred, so that nothing built on it can depend on gain
 flips or quarter turns, even where the image is exactly flat.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
@@ -51,9 +52,20 @@ def _taps(sigma: float) -> tuple[Grey, ...]:
     return tuple(taps.astype(np.float32) for taps in (bell, x * bell, (x**2 - x**2 @ bell) * bell))
 
 
-def _derivative(grid: Grey, x_order: int, y_order: int, sigma: float = 1) -> Grey:
+def each(change: Callable[[Grey], Grey], grids: Grey) -> Grey:
+    """Apply `change` to one grid, or to each of a stack."""
+    if grids.ndim == 2:
+        return change(grids)
+    return change(grids[0])[None] if len(grids) == 1 else np.array([*map(change, grids)])
+
+
+def _derivative(grids: Grey, x_order: int, y_order: int, sigma: float = 1) -> Grey:
     taps = _taps(sigma)[x_order], _taps(sigma)[y_order]
-    return np.asarray(cv2.sepFilter2D(grid, -1, *taps, borderType=cv2.BORDER_REFLECT), np.float32)
+
+    def filtered(grid: Grey) -> Grey:
+        return np.asarray(cv2.sepFilter2D(grid, -1, *taps, borderType=cv2.BORDER_REFLECT))
+
+    return each(filtered, grids)
 
 
 def _level(grid: Grey, sigma: float) -> Derivatives:
@@ -67,9 +79,9 @@ def _level(grid: Grey, sigma: float) -> Derivatives:
 
 
 def pyramid(square: Grey, sides: tuple[int, ...] = SIDES) -> list[Derivatives]:
-    """One level for each of `sides`, from a standardised square of the first side."""
+    """One level for each of `sides`, from a standardised square of the first side, or a stack."""
     grids = [square]
     for side in sides[1:]:
-        finer = next((grid for grid in reversed(grids) if len(grid) >= 2 * side), square)
-        grids.append(resample(_derivative(finer, 0, 0), side, side))
+        finer = next((grid for grid in reversed(grids) if grid.shape[-1] >= 2 * side), square)
+        grids.append(each(partial(resample, width=side, height=side), _derivative(finer, 0, 0)))
     return [_level(grid, _FINEST_SIGMA if grid is square else 1) for grid in grids]

@@ -19,7 +19,13 @@ from texture_scale.mapping.background import (
 )
 from texture_scale.mapping.blending import blend
 from texture_scale.mapping.cells import local_looks, measure_cells
-from texture_scale.mapping.patches import SIDES, Patch, judge_patches, place_patches, starts
+from texture_scale.mapping.patches import (
+    SIDES,
+    Patch,
+    affordable_sides,
+    judge_patches,
+    place_patches,
+)
 from texture_scale.mapping.result import ScaleMap
 from texture_scale.result import Caution, common_fields
 from texture_scale.specimen import MaskLike, SpecimenLike, find_specimen
@@ -75,11 +81,11 @@ def scale_map(
     background = find_background(cells)
     sparse = is_sparse(background)
     # Small patches of a sparse texture would hold one element, or none.
-    sides = SIDES[-1:] if sparse else SIDES
+    sides = SIDES[-1:] if sparse else affordable_sides(background.shape, grey.size)
     textured = without_dust(background) | sparse
     shown, usable = within_specimen(textured, found.valid)
     looks = local_looks(cells, usable)
-    patches = [patch for side in sides for patch in place_patches(usable, looks, side)]
+    patches = place_patches(usable, looks, sides)
     # The other methods are too slow to judge every patch.
     guide = fitted if fitted.method == DEFAULT_METHOD else stock_model(DEFAULT_METHOD)
     jnd = blend(looks, shown, patches, judge_patches(grey, shown.shape, patches, guide))
@@ -90,8 +96,7 @@ def scale_map(
 
     values = jnd[np.isfinite(jnd)]
     cell_width, cell_height = grey.shape[1] / jnd.shape[1], grey.shape[0] / jnd.shape[0]
-    spacing = max(jnd.shape) / len(starts(max(jnd.shape), sides[0]))
-    resolution = max(sides[0], spacing) * min(grey.shape) / min(jnd.shape)
+    resolution = sides[0] * min(grey.shape) / min(jnd.shape)
     um = picture.pixel_size_um
     return ScaleMap(
         method=window.method,
@@ -108,7 +113,7 @@ def scale_map(
         range_jnd=_colour_range(values),
         textured_fraction=values.size / jnd.size,
         region=found.region_or_none,
-        warnings=window.warnings + _cautions(patches, window.window_px > resolution),
+        warnings=window.warnings + _cautions(sparse, patches, window.window_px > resolution),
         **common_fields(found),
     )
 
@@ -140,9 +145,9 @@ def _colour_range(values: Grey) -> tuple[float, float]:
     return float(bottom), float(max(math.ceil(high + slack), bottom + _NARROWEST_RANGE_JND))
 
 
-def _cautions(patches: list[Patch], coarse: bool) -> list[Caution]:
-    if all(patch.wanted == SIDES[-1] for patch in patches):
+def _cautions(sparse: bool, patches: list[Patch], coarse: bool) -> list[Caution]:
+    if sparse:
         return [_SPARSE]
-    if max(patch.side for patch in patches) < SIDES[0]:
+    if max(patch.side for patch in patches) < patches[0].wanted:
         return [_SMALL_SPECIMEN]
     return [_COARSE] if coarse else []
