@@ -12,6 +12,7 @@ from texture_scale.image.region import Region
 from texture_scale.mapping.result import ScaleMap
 from texture_scale.matching.search import Match
 from texture_scale.reading import Plane
+from texture_scale.result import Measurement
 from texture_scale.structure.result import Structure
 from texture_scale_app.wording import Statement
 
@@ -52,8 +53,10 @@ class Description(BaseModel):
 def _answer(result: type, **changed: Any) -> type[BaseModel]:
     """A result's own fields, with those that the service adds or writes differently."""
     hints = get_type_hints(result)
+    common = fields(Measurement)  # They come last, as in the JSON.
+    names = [field.name for field in sorted(fields(result), key=common.__contains__)]
     every = {
-        **{field.name: hints[field.name] for field in fields(result)},
+        **{name: hints[name] for name in names},
         "overlay": (str | None, Field(None, description="With `overlay=true`: a PNG data URL.")),
         "description": (Description | None, Field(None, description="With `describe=true`.")),
         **changed,

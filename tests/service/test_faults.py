@@ -23,6 +23,14 @@ def linux():
     need(sys.platform == "linux", "needs Linux's signals and resource limits")
 
 
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """A service with one worker and tight limits, for the faults that it recovers from."""
+    limits = {"max_queue": 1, "max_upload_mb": 2, "max_in_flight_mb": 2, "upload_timeout_s": 3}
+    with Server(tmp_path_factory.mktemp("small"), **limits) as running:
+        yield running
+
+
 def until(condition):
     deadline = time.monotonic() + 30
     while not condition():
@@ -52,22 +60,21 @@ def forbid_file_writes(server):
         process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
 
 
-def test_dead_worker_costs_only_its_own_request(tmp_path):
-    with Server(tmp_path) as server:
-        (worker,) = server.workers()
-        worker.suspend()
-        with sending(server, multipart(photo())) as doomed:
-            until(lambda: gauge(server, "jobs") == 1)
-            with sending(server, multipart(photo())) as queued:
-                until(lambda: gauge(server, "jobs") == 2)
-                worker.kill()
-                status, body = answer(doomed)
-                assert (status, body["error"]["code"]) == (503, "worker_lost")
-                assert answer(queued)[0] == 200
-        (idle,) = server.workers()
-        idle.kill()
-        until(lambda: not idle.is_running())
-        assert server.post("/estimate", photo()).status_code == 200
+def test_dead_worker_costs_only_its_own_request(small):
+    (worker,) = small.workers()
+    worker.suspend()
+    with sending(small, multipart(photo())) as doomed:
+        until(lambda: gauge(small, "jobs") == 1)
+        with sending(small, multipart(photo())) as queued:
+            until(lambda: gauge(small, "jobs") == 2)
+            worker.kill()
+            status, body = answer(doomed)
+            assert (status, body["error"]["code"]) == (503, "worker_lost")
+            assert answer(queued)[0] == 200
+    (idle,) = small.workers()
+    idle.kill()
+    until(lambda: not idle.is_running())
+    assert small.post("/estimate", photo()).status_code == 200
 
 
 def test_hung_worker_is_replaced(tmp_path):
@@ -79,18 +86,17 @@ def test_hung_worker_is_replaced(tmp_path):
         assert server.post("/estimate", photo()).status_code == 200
 
 
-def test_full_queue_says_retry_and_work_of_clients_that_left_is_dropped(tmp_path):
-    with Server(tmp_path, max_queue=1) as server:
-        server.workers()[0].suspend()
-        with sending(server, multipart(photo())), sending(server, multipart(photo())):
-            until(lambda: gauge(server, "jobs") == 2)
-            refused = server.post("/estimate", photo())
-            assert error_of(refused, 503)["code"] == "overloaded"
-            assert int(refused.headers["Retry-After"]) > 0
-            assert server.client.get("/healthz").status_code == 200
-        until(lambda: gauge(server, "jobs") == 0)
-        assert server.post("/estimate", photo()).status_code == 200
-        assert 'route="/estimate",status="499"} 2.0' in server.client.get("/metrics").text
+def test_full_queue_says_retry_and_work_of_clients_that_left_is_dropped(small):
+    small.workers()[0].suspend()
+    with sending(small, multipart(photo())), sending(small, multipart(photo())):
+        until(lambda: gauge(small, "jobs") == 2)
+        refused = small.post("/estimate", photo())
+        assert error_of(refused, 503)["code"] == "overloaded"
+        assert int(refused.headers["Retry-After"]) > 0
+        assert small.client.get("/healthz").status_code == 200
+    until(lambda: gauge(small, "jobs") == 0)
+    assert small.post("/estimate", photo()).status_code == 200
+    assert 'route="/estimate",status="499"} 2.0' in small.client.get("/metrics").text
 
 
 def test_sigterm_to_every_process_drains_and_leaves_no_worker(tmp_path):
@@ -150,17 +156,16 @@ def test_declared_gigabyte_is_refused_before_it_is_sent(server):
     assert "command line" in body["error"]["message"]
 
 
-def test_bodies_are_bounded_in_size_sum_and_pace(tmp_path):
+def test_bodies_are_bounded_in_size_sum_and_pace(small):
     opening = multipart(b"").partition(b"\r\n\r\n")[2].removesuffix(b"\r\n--b--\r\n")
-    with Server(tmp_path, max_upload_mb=2, max_in_flight_mb=2, upload_timeout_s=3) as server:
-        headers = {"Content-Type": "multipart/form-data; boundary=b"}
-        undeclared = iter([opening, *[bytes(2**20)] * 3])
-        error_of(server.client.post("/estimate", content=undeclared, headers=headers), 413)
+    headers = {"Content-Type": "multipart/form-data; boundary=b"}
+    undeclared = iter([opening, *[bytes(2**20)] * 3])
+    error_of(small.client.post("/estimate", content=undeclared, headers=headers), 413)
 
-        large = photo() + bytes(2**20)
-        with sending(server, multipart(bytes(1_900_000))[:-10]) as stalled:
-            until(lambda: gauge(server, "upload_bytes") > 1_800_000)
-            assert error_of(server.post("/estimate", large), 503)["code"] == "overloaded"
-            status, body = answer(stalled)
-            assert (status, body["error"]["code"]) == (408, "upload_stalled")
-        assert server.post("/estimate", large).status_code == 200
+    large = photo() + bytes(2**20)
+    with sending(small, multipart(bytes(1_900_000))[:-10]) as stalled:
+        until(lambda: gauge(small, "upload_bytes") > 1_800_000)
+        assert error_of(small.post("/estimate", large), 503)["code"] == "overloaded"
+        status, body = answer(stalled)
+        assert (status, body["error"]["code"]) == (408, "upload_stalled")
+    assert small.post("/estimate", large).status_code == 200

@@ -11,7 +11,17 @@ from tests.server import OPERATOR_TOKEN, Server
 from tests.service.samples import error_of, lab_model, photo, rate
 from texture_scale_app.storage import feedback
 from texture_scale_app.storage.database import MIGRATIONS, Database, StorageUnavailable
+from texture_scale_app.storage.receipts import Receipts
 from texture_scale_app.storage.serving import served_settings
+
+
+@pytest.fixture(scope="module")
+def bare(tmp_path_factory):
+    """A service with no operator token, and no place for a database."""
+    folder = tmp_path_factory.mktemp("bare")
+    (folder / "file").touch()
+    with Server(folder, operator_token="", database=folder / "file" / "db") as running:
+        yield running
 
 
 def total(server):
@@ -63,9 +73,8 @@ def test_any_characters_sign_in_and_commands_learn_how_the_service_runs(tmp_path
 
 
 def test_only_estimates_that_this_service_gave_can_be_rated(server, tmp_path):
-    with Server(tmp_path) as other:
-        foreign = other.post("/estimate", photo()).json()["estimate_id"]
-    own = server.post("/estimate", photo()).json()["estimate_id"]
+    answer = server.post("/estimate", photo()).json()
+    own, foreign = answer["estimate_id"], Receipts(tmp_path / "other").issue(answer, b"pixels")
     spliced = f"{foreign.rpartition('.')[0]}.{own.rpartition('.')[2]}"
     for estimate_id in (foreign, spliced, "made-up", "é.☃"):
         assert error_of(rate(server, estimate_id=estimate_id), 422)["code"] == "unknown_estimate"
@@ -90,15 +99,11 @@ def test_comments_stay_text_and_only_the_operator_sees_them(server):
         assert server.client.get(private, auth=("anyone", OPERATOR_TOKEN)).status_code == 200
 
 
-def test_operator_pages_are_closed_without_a_token(tmp_path):
-    with Server(tmp_path, operator_token="") as server:
-        for auth in (None, ("operator", "")):
-            assert (
-                error_of(server.client.get("/operator", auth=auth), 403)["code"]
-                == "operator_closed"
-            )
-        page = server.client.get("/operator", headers={"Accept": "text/html"})
-        assert (page.status_code, "<h1>This page is closed" in page.text) == (403, True)
+def test_operator_pages_are_closed_without_a_token(bare):
+    for auth in (None, ("operator", "")):
+        assert error_of(bare.client.get("/operator", auth=auth), 403)["code"] == "operator_closed"
+    page = bare.client.get("/operator", headers={"Accept": "text/html"})
+    assert (page.status_code, "<h1>This page is closed" in page.text) == (403, True)
 
 
 def test_backup_of_a_live_database_is_whole_and_overwrites_nothing(server, tmp_path):
@@ -140,18 +145,22 @@ def test_first_schema_migrates_with_its_rows_and_a_newer_one_is_refused(tmp_path
         feedback.counts(database)
 
 
-def test_read_only_database_refuses_ratings_but_not_estimates(tmp_path):
-    with Server(tmp_path) as server:
-        rate(server)
+def test_read_only_database_refuses_ratings_but_not_estimates(server):
+    def set_write_version(version):
         # File modes do not bind root. A later write version in the header binds everyone.
         with server.database.open("r+b") as file:
             file.seek(18)
-            file.write(b"\x03")
+            file.write(bytes([version]))
+
+    before = total(server)
+    set_write_version(3)
+    try:
         assert "readonly" in error_of(rate(server), 503)["message"]
-        assert total(server) == 1
+        assert total(server) == before
+    finally:
+        set_write_version(1)
+    assert rate(server).status_code == 201
 
 
-def test_service_starts_where_no_database_can_be_made(tmp_path):
-    (tmp_path / "file").touch()
-    with Server(tmp_path, database=tmp_path / "file" / "db") as server:
-        assert error_of(rate(server), 503)["code"] == "storage_unavailable"
+def test_service_starts_where_no_database_can_be_made(bare):
+    assert error_of(rate(bare), 503)["code"] == "storage_unavailable"
