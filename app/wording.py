@@ -1,10 +1,11 @@
 """A result in words, for people. The terminal and the calculator both show these."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from texture_scale.experiments.measures import length_text
 from texture_scale.image.choices import EXCLUSION_WORDS
 from texture_scale.image.frame import FRAME_PX, LOG2_PX_PER_JND
 from texture_scale.reading.pixels import PIXEL_SIZE_SOURCES
@@ -42,13 +43,16 @@ class Statement:
     question: str = ""
 
 
-def length(record: Record, px: float) -> str:
+def _length(record: Record, px: float) -> str:
+    """A judged or rough length, such as a window."""
     um = record["pixel_size_um"]
     return format_pixels(px) if um is None else format_length(px * um)
 
 
-def lengths(record: Record, values: Iterable[float], separator: str) -> str:
-    return separator.join(length(record, px) for px in values)
+def _measured(record: Record, values: Sequence[float], separator: str = "") -> str:
+    """Measured lengths, to the three figures of a batch's tables."""
+    um = record["pixel_size_um"]
+    return length_text([px * (um or 1) for px in values], "um" if um else "px", separator)
 
 
 def statements(command: str, record: Record) -> list[Statement]:
@@ -71,26 +75,25 @@ def details(command: str, record: Record) -> dict[str, str]:
 def _sized(
     record: Record, name: str, *px: float, joined: str = " × ", meaning: str = "", asks: str = ""
 ) -> Statement:
-    value = _sharing_a_unit([length(record, each) for each in px], joined)
-    in_pixels = _sharing_a_unit([format_pixels(each) for each in px], joined)
-    return Statement(name, value, in_pixels if record["pixel_size_um"] else "", meaning, asks)
+    in_pixels = length_text(px, "px", joined) if record["pixel_size_um"] else ""
+    return Statement(name, _measured(record, px, joined), in_pixels, meaning, asks)
 
 
-def _sharing_a_unit(written: list[str], separator: str) -> str:
-    """Such as "44 × 32 px", where all have the last one's unit."""
-    *firsts, last = written
-    unit = last[last.index(" ") :]
-    return separator.join([*(each.removesuffix(unit) for each in firsts), last])
+def _rough(record: Record, name: str, *px: float, meaning: str = "", asks: str = "") -> Statement:
+    in_pixels = " × ".join(map(format_pixels, px)) if record["pixel_size_um"] else ""
+    value = " × ".join(_length(record, each) for each in px)
+    return Statement(name, value, in_pixels, meaning, asks)
 
 
 def _estimate(record: Record) -> Iterator[Statement]:
-    yield _sized(
+    shortest, longest = (_length(record, px) for px in record["window_interval_px"])
+    yield _rough(
         record,
         "Window",
         record["window_px"],
         asks="How small a patch still looks like this texture?",
         meaning="A judgement of appearance, not a sample size. "
-        f"90% interval: {lengths(record, record['window_interval_px'], ' to ')}.",
+        f"90% interval: {shortest} to {longest}.",
     )
     low, high = record["jnd_interval"]
     yield Statement(
@@ -104,7 +107,7 @@ def _estimate(record: Record) -> Iterator[Statement]:
 
 
 def _map(record: Record) -> Iterator[Statement]:
-    yield _sized(
+    yield _rough(
         record,
         "Window",
         record["window_px"],
@@ -113,7 +116,7 @@ def _map(record: Record) -> Iterator[Statement]:
     )
     yield Statement("Median scale", f"{record['median_jnd']:.2f} jnd")
     yield Statement("Textured", f"{record['textured_fraction']:.0%} of the area")
-    yield _sized(record, "Resolution", record["resolution_px"])
+    yield _rough(record, "Resolution", record["resolution_px"])
 
 
 def _feature_length(record: Record, asks: str = "") -> Statement:
@@ -130,7 +133,7 @@ def _structure(record: Record) -> Iterator[Statement]:
     else:
         yield Statement("Feature length", "none", meaning="No length stands out.", question=asks)
     if record["length_range_px"]:
-        ends = (length(record, px) if px else "any" for px in record["length_range_px"])
+        ends = (_length(record, px) if px else "any" for px in record["length_range_px"])
         yield Statement("Looked between", " and ".join(ends))
     if len(record["levels"]) > 1:
         yield Statement("Levels", _shares(record, record["levels"], "length_px", "strength"))
@@ -138,13 +141,13 @@ def _structure(record: Record) -> Iterator[Statement]:
     yield Statement("Direction", angle if record["directional"] else "none")
     yield Statement("Elongation", f"{record['elongation']:.2f}")
     if record["window_px"]:
-        yield _sized(record, "Window", record["window_px"])
+        yield _rough(record, "Window", record["window_px"])
         if record["directional"]:
-            yield _sized(record, "Oriented window", *record["oriented_window_px"])
+            yield _rough(record, "Oriented window", *record["oriented_window_px"])
 
 
 def _shares(record: Record, parts: list[Record], px: str, share: str) -> str:
-    return ", ".join(f"{length(record, part[px])} ({part[share]:.0%})" for part in parts)
+    return ", ".join(f"{_measured(record, [part[px]])} ({part[share]:.0%})" for part in parts)
 
 
 def _elements(record: Record) -> Iterator[Statement]:
@@ -163,7 +166,7 @@ def _elements(record: Record) -> Iterator[Statement]:
         record["element_size_px"],
         asks=asks,
         meaning=f"The area-weighted median diameter of about {record['element_count']:,} elements. "
-        f"95% interval: {lengths(record, record['element_size_interval_px'], ' to ')}.",
+        f"95% interval: {_measured(record, record['element_size_interval_px'], ' to ')}.",
     )
     if len(record["populations"]) > 1:
         sizes = _shares(record, record["populations"], "size_px", "share")
@@ -175,7 +178,7 @@ def _sampling(record: Record) -> Iterator[Statement]:
     for sampling in record["sampling"]:
         count = sampling["fields"]
         fields = "1 field" if count == 1 else f"{count:,} fields"
-        square = f"one square {length(record, sampling['side_px'])} across"
+        square = f"one square {_length(record, sampling['side_px'])} across"
         if sampling["quantity"] == "element_size":
             yield Statement(
                 "Sampling",

@@ -42,12 +42,12 @@ def drag(page, selector, *points):
     page.mouse.up()
 
 
-def assert_accessible(page):
+def assert_accessible(page, within=None):
     """No serious axe finding and no sideways scrolling, on a light desktop and a dark phone."""
     for scheme, width in (("dark", 375), ("light", 1280)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 900})
-        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+        found = Axe().run(page, within, options={"resultTypes": ["violations"], "preload": False})
         serious = [
             (violation["id"], [node["html"] for node in violation["nodes"]])
             for violation in found.response["violations"]

@@ -186,8 +186,7 @@ def test_particle_size_in_nanometres_from_a_micrograph(page, server):
     page.get_by_role("button", name="Structure", exact=True).click()
     size = page.get_by_label("Pixel size", exact=True).input_value()
     expected = ts.analyse(micrograph(), pixel_size=size)
-    expect(headline(page, "structure")).to_have_text(format_length(expected.element_size_um))
-    expect(headline(page, "structure")).to_contain_text("nm")
+    expect(headline(page, "structure")).to_have_text(f"{1000 * expected.element_size_um:.1f} nm")
     expect(page.locator("#spectrum")).to_contain_text("Length (nm)")
     assert_accessible(page)
     page.get_by_text("More options").click()
@@ -205,7 +204,7 @@ def test_thread_count_and_swatch_from_a_scan(page, server):
     expected = ts.analyse(scan, pixel_size="600dpi")
     counts = "{:.3g} × {:.3g} per cm".format(*expected.threads_per_cm)
     expect(fact(page, "Threads", "structure")).to_contain_text(counts)
-    expect(fact(page, "Swatch", "structure")).to_contain_text(format_length(expected.swatch_um[1]))
+    expect(fact(page, "Swatch", "structure")).to_contain_text(f"× {expected.swatch_px[1]:.1f} px")
 
 
 def test_the_map_gives_a_rectangle_s_scale_and_lets_a_swipe_scroll(page, server):

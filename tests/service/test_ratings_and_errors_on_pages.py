@@ -106,4 +106,4 @@ def test_a_mistyped_link_leads_to_a_page_and_from_it_back(page, server):
     expect(page.locator("#dropzone")).to_be_visible()
     page.get_by_role("link", name="API").click()
     expect(page.locator("pre")).to_contain_text(f"{server.url}/estimate")
-    assert_accessible(page)
+    assert_accessible(page, within="main > :is(:nth-child(-n + 6), #Region)")

@@ -1,16 +1,20 @@
 """What the service shows to the network and its log."""
 
 import html
+import pkgutil
 import random
 import re
 import subprocess
 import sys
+from importlib import import_module
 from urllib.parse import urljoin
 
 import pytest
+from fastapi.params import Form
 
 from tests.server import OPERATOR_TOKEN, Server
 from tests.service.samples import error_of, photo, two_channels
+from texture_scale_app.service import routes
 from texture_scale_app.settings import InvalidSetting, read_settings
 
 PAGES = ("/", "/batch", "/compare", "/feedback", "/docs", "/operator", "/operator/studies")
@@ -53,6 +57,12 @@ def test_people_get_a_page_for_an_error_and_scripts_get_json(server, path, statu
     assert (page.status_code, page.headers["Content-Type"]) == (status, "text/html; charset=utf-8")
     assert message in html.unescape(page.text)
     assert ("WWW-Authenticate" in page.headers) == (status == 401)
+
+
+def test_no_route_leaves_its_form_to_the_parser_that_spools_to_disk():
+    for module in pkgutil.iter_modules(routes.__path__):
+        for route in import_module(f"{routes.__name__}.{module.name}").router.routes:
+            assert not (route.body_field and isinstance(route.body_field.field_info, Form)), route
 
 
 def test_log_and_metrics_hold_no_file_name(server):

@@ -9,7 +9,7 @@ import { showMap } from "./map.js";
 import { chosen, offerPlanes, onChange, setOptions, startImage } from "./options.js";
 import { offerPixelSizes } from "./pixel-size.js";
 import { attempt, complain } from "./progress.js";
-import { keepResultBehindRatings } from "./ratings-view.js";
+import { keepResultBehindRatings, leaveRatings } from "./ratings-view.js";
 import { pickScaleBar } from "./scale-bar.js";
 import { showStructure } from "./structure.js";
 import { showWindow } from "./window.js";
@@ -89,6 +89,7 @@ async function take(newFile, fields = {}) {
 }
 
 async function takeDropped(given) {
+  leaveRatings();
   const [first, ...others] = given.filter((each) => !isHidden(each));
   if (!first) return complain("That folder is empty.");
   if (/\.zarr\//i.test(pathOf(first))) return complain("Zip an OME-Zarr folder, and drop the zip file.");

@@ -34,14 +34,11 @@ export function offerPixelSizes({ pixel_size_um: known, description }) {
   $("#use-scale-bar").hidden = Boolean(known) || !description.scale_bar;
 }
 
-/** Any other use of the page, Enter included, shows that the size was for the image in view. */
-function settle({ target, key }) {
-  const hasImage = document.body.classList.contains("has-file");
-  const elsewhere = key ? key === "Enter" && target === field : target !== field && !target.closest(".source");
-  if (hasImage && elsewhere) justTyped = false;
+/** Enter, Tab or a click on anything else shows that the size was for the result in view. */
+function settle(isDone) {
+  if (isDone && !$("#result").hidden) justTyped = false;
 }
 
 field.addEventListener("input", () => (justTyped = true));
-document.addEventListener("pointerdown", settle);
-document.addEventListener("keydown", settle);
-document.addEventListener("focusin", ({ target }) => target.closest("#result") && (justTyped = false));
+field.addEventListener("keydown", ({ key, shiftKey }) => settle(key === "Enter" || (key === "Tab" && !shiftKey)));
+document.addEventListener("pointerdown", ({ target }) => settle(target !== field && !target.closest(".source")));

@@ -7,8 +7,13 @@ import { attempt } from "./progress.js";
 const HASH = "#ratings";
 
 function show(content) {
+  const isAway = content.length > 0;
   $("#ratings-view").replaceChildren(...content);
-  document.body.classList.toggle("at-ratings", content.length > 0);
+  document.body.classList.toggle("at-ratings", isAway);
+  for (const link of document.querySelectorAll("nav a")) {
+    if (link.href === url(isAway ? "feedback" : "").href) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
+  }
 }
 
 async function follow() {
@@ -19,13 +24,15 @@ async function follow() {
   scrollTo(0, 0);
 }
 
+export const leaveRatings = () => location.hash === HASH && history.back();
+
 /** While `hasResult()`, links to the ratings stay within this page, as do those back from them. */
 export function keepResultBehindRatings(hasResult) {
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a")?.href;
     if (!hasResult() || event.ctrlKey || event.metaKey || event.shiftKey) return;
     if (link === url("feedback").href) location.hash = HASH;
-    else if (link === url("").href && location.hash === HASH) history.back();
+    else if (link === url("").href && location.hash === HASH) leaveRatings();
     else return;
     event.preventDefault();
   });
