@@ -191,7 +191,7 @@ def _sampling(record: Record) -> Iterator[Statement]:
         else:
             label, (low, high) = sampling["label"], sampling["interval"]
             yield Statement(
-                "Brighter phase" if label is None else f"Phase {label:g}",
+                "Brighter phase" if label is None else f"Phase of grey {label:g}",
                 f"{sampling['value']:.1%} of the area ({low:.1%} to {high:.1%})",
                 meaning=f"For {precision} of that, image {fields} like this one, or {square}.",
             )
