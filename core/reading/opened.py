@@ -11,9 +11,10 @@ from texture_scale.reading.arrays import open_array
 from texture_scale.reading.guard import decoding
 from texture_scale.reading.limits import DEFAULT_LIMITS, Limits
 from texture_scale.reading.parts import shrunk
+from texture_scale.reading.pixels import PixelShape
 from texture_scale.reading.planes import plane_index
 from texture_scale.reading.raster import Raster, Stack, place_planes
-from texture_scale.reading.upright import stored_box, to_picture, upright_size
+from texture_scale.reading.upright import stored_box, to_picture, upright_pixel, upright_size
 from texture_scale.types import Samples
 
 
@@ -33,6 +34,11 @@ class OpenImage:
         """The upright width and height, without decoding."""
         with decoding(self._kind):
             return upright_size(self._raster(page))
+
+    def pixel(self, page: int | None = None) -> PixelShape:
+        """What the file states of the upright image's pixel, without decoding."""
+        with decoding(self._kind):
+            return upright_pixel(self._raster(page))
 
     def reads_regions(self, page: int | None = None) -> bool:
         """Whether a region is decoded alone, so that the plane may be larger than memory."""
@@ -111,6 +117,9 @@ class OpenPicture(OpenImage):
 
     def size(self, page: int | None = None) -> tuple[int, int]:
         return self._picture.width, self._picture.height
+
+    def pixel(self, page: int | None = None) -> PixelShape:
+        return PixelShape(self._picture.pixel_size_um, self._picture.pixel_size_source)
 
     def load(
         self,

@@ -11,6 +11,7 @@ from texture_scale.image.picture import Picture
 from texture_scale.image.region import Region
 from texture_scale.reading.grey import to_grey
 from texture_scale.reading.limits import Limits
+from texture_scale.reading.pixels import PixelShape
 from texture_scale.reading.raster import Raster
 from texture_scale.types import Samples
 
@@ -24,6 +25,10 @@ def upright_size(raster: Raster) -> tuple[int, int]:
     """Width and height."""
     size = raster.width, raster.height
     return size[::-1] if raster.orientation in _TRANSPOSED else size
+
+
+def upright_pixel(raster: Raster) -> PixelShape:
+    return raster.pixel.transposed() if raster.orientation in _TRANSPOSED else raster.pixel
 
 
 def stored_box(box: Box, raster: Raster) -> Box:
@@ -42,7 +47,7 @@ def stored_box(box: Box, raster: Raster) -> Box:
 def to_picture(samples: Samples, raster: Raster, limits: Limits) -> Picture:
     """`samples` may be a part of `raster` only if its pixels are square."""
     grey, rgb, missing = to_grey(_upright(samples, raster.orientation))
-    pixel = raster.pixel.transposed() if raster.orientation in _TRANSPOSED else raster.pixel
+    pixel = upright_pixel(raster)
     width, height = upright_size(raster)
     rows = round(height * pixel.aspect)
     if rows != height:

@@ -72,6 +72,11 @@ def test_each_plane_has_its_channel_time_and_depth(save, names):
         assert (plane.time_s, plane.depth_um, picture.pixel_size_um) == (30 * t, 2 * z, 0.5)
 
 
+def test_a_plane_that_is_too_small_to_measure_still_has_its_pixel_size():
+    with open_image(mrc_file(dim(GREY)[:16, :16])) as image:
+        assert (image.size(), image.pixel().width_um) == ((16, 16), 0.5)
+
+
 def test_three_lsm_channels_are_not_blended():
     found = planes_and_pixels(lsm_file(one(np.moveaxis(COLOUR, 2, 0))[0]))
     np.testing.assert_array_equal(np.dstack([picture.grey for _, picture in found]), COLOUR)
