@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from texture_scale.errors import InvalidNumber, InvalidPixelSize
 
@@ -154,3 +154,15 @@ def format_length(length_um: float) -> str:
     """Three significant figures in a unit that suits the size: 1200 gives "1.2 mm"."""
     name, um = display_unit(length_um)
     return f"{float(f'{length_um / um:.3g}'):g} {name}"
+
+
+def length_text(values: Sequence[float], unit: str, separator: str) -> str:
+    """Lengths in `um` or `px`, to the three figures that tell close sizes apart, with one unit."""
+    name, size = display_unit(min(values)) if unit == "um" else (unit, 1.0)
+    return f"{figures_text([value / size for value in values], separator)} {name}"
+
+
+def figures_text(values: Sequence[float], separator: str) -> str:
+    """Positive numbers, all with the decimals that give the smallest three figures."""
+    decimals = max(0, 2 - math.floor(math.log10(min(values))))
+    return separator.join(f"{value:.{decimals}f}" for value in values)

@@ -9,7 +9,7 @@ from texture_scale.types import Indices, Samples
 Places = tuple[Indices, Indices]
 
 # Up to this share of gaps are specks, which their neighbours can fill.
-_SPECKS = 0.02
+SPECKS = 0.02
 # Where a detector counts a few photons, some pixels get several times as many by chance.
 _LEAST_HOT_COUNTS = 64
 _NOWHERE = (np.empty(0, np.intp), np.empty(0, np.intp))
@@ -22,7 +22,7 @@ def fill_gaps(grey: Samples, gaps: Samples) -> Samples:
     if not known.any():
         raise BlankImage("Every pixel is NaN or marked as missing. Check how it was exported.")
     grey[gaps] = np.median(sample_of(grey, known))
-    if np.count_nonzero(gaps) < _SPECKS * grey.size:
+    if np.count_nonzero(gaps) < SPECKS * grey.size:
         grey[gaps] = _median_of_neighbours(grey, *np.nonzero(gaps))
     return grey
 

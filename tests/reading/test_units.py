@@ -1,7 +1,13 @@
 import pytest
 
 from texture_scale.errors import InvalidNumber, InvalidPixelSize
-from texture_scale.units import format_length, has_decimal_commas, parse_number, parse_pixel_size
+from texture_scale.units import (
+    format_length,
+    has_decimal_commas,
+    length_text,
+    parse_number,
+    parse_pixel_size,
+)
 
 
 @pytest.mark.parametrize(
@@ -79,3 +85,8 @@ def test_ambiguous_and_impossible_pixel_sizes(typed, words):
 )
 def test_lengths_are_shown_in_a_unit_that_suits_them(um, text):
     assert format_length(um) == text
+
+
+def test_measured_lengths_share_a_unit_and_their_decimals():
+    assert length_text([0.0367, 0.1204], "um", " to ") == "36.7 to 120.4 nm"
+    assert length_text([36.71], "px", "") == "36.7 px"
