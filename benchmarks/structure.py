@@ -6,6 +6,7 @@ python -m benchmarks.structure [--album DIR] [--only lengths|cloth|sampling|albu
 import argparse
 import tracemalloc
 from functools import partial
+from itertools import product
 
 import cv2
 import numpy as np
@@ -91,6 +92,18 @@ def album(folder: str) -> None:
     for kind in np.unique(rated.ratings.regularity):
         among = repeats[rated.ratings.regularity == kind]
         print(f"Given a repeat, {kind}: {among.sum()} of {len(among)}")
+    # The middle 512 px, which is as much as a slanted view of the frame can fill.
+    face_on = [trials.repeats(frame[64:576, 64:576]).lattices for frame in frames]
+    slanted = [
+        (lattices, trials.repeats(cloths.slanted(frame, 1.4, 512)).lattices)
+        for frame, lattices in zip(frames, face_on, strict=True)
+        if lattices
+    ]
+    kept = sum(
+        any(len(a) == len(b) and np.allclose(np.abs(a), np.abs(b), 0.06) for a, b in product(*both))
+        for both in slanted
+    )
+    print(f"The same repeat, within 6%, at a keystone of 1.4: {kept} of {len(slanted)}")
 
 
 def growth() -> None:

@@ -176,7 +176,7 @@ def _draw_shapes(canvas: Image.Image, shapes: list[_Shape], zoom: float) -> None
     draw, zoom = ImageDraw.Draw(layer), zoom * _OVERSAMPLING
     stroke = max(2, max(layer.size) // 240)
     for shape in shapes:
-        for ink, width in (("black", 2 * stroke), (shape.colour, stroke)):
+        for ink, width in (("black", round(1.6 * stroke)), (shape.colour, stroke)):
             for path in shape.paths:
                 draw.line([(zoom * p.real, zoom * p.imag) for p in path], ink, width, joint="curve")
     smooth = layer.reduce(_OVERSAMPLING)

@@ -1,10 +1,12 @@
 """The lattice of one view of a texture: the shortest shifts that lay it back on itself."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from texture_scale.image.views import reduced
 from texture_scale.lengths.patch import Patch
 from texture_scale.structure.correlation import SHORTEST_PX, Correlation, Shifts
 
@@ -30,6 +32,8 @@ _CELL_PERSISTENCE, _STRIPE_PERSISTENCE = 0.5, 0.62
 _RIDGE = 0.96
 # Diagonals that match much worse than the sides are not on the lattice.
 _FAIR_STANDARD, _LEEWAY = 0.5, 0.96
+# Contrast is judged in this many places across, and may be this many times the median.
+_PLACES, _LOUDEST = 24, 2
 _LIKELY_MATCH, _LIKELY_SIGNIFICANCE = 0.65, 3.0
 
 
@@ -37,7 +41,7 @@ def find_lattice(flat: Patch) -> Lattice:
     """The repeat that is seen at least twice."""
     if flat.grey.std() < _BLANK:
         return []
-    correlation = Correlation.of(flat, _TWICE)
+    correlation = Correlation.of(_tamed(flat), _TWICE)
     return _tidied(_cell(correlation) or _stripes(correlation))
 
 
@@ -73,6 +77,16 @@ def likely_lattice(flat: Patch) -> Lattice:
         if seen_once and convincing and evidence.min() > _LIKELY_SIGNIFICANCE
         else []
     )
+
+
+def _tamed(flat: Patch) -> Patch:
+    """With each place's contrast held down, so that a ruler or seam cannot outvote the rest."""
+    block = max(2, min(flat.grey.shape) // _PLACES)
+    energy = cv2.blur(reduced(flat.grey * flat.grey, block), (3, 3))
+    seen = energy[energy >= _BLANK * energy.max()]
+    limit = max(_LOUDEST * float(np.median(seen)), float(energy.mean()) / _LOUDEST, _BLANK**2)
+    gain = np.sqrt(limit / np.maximum(energy, limit))
+    return replace(flat, grey=flat.grey * cv2.resize(gain, flat.grey.shape[::-1]))
 
 
 def _tidied(vectors: Lattice) -> Lattice:

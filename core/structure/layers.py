@@ -23,7 +23,7 @@ class Layer:
 
 
 def colour_layers(scene: Scene, rgb: Samples) -> list[Layer]:
-    """Up to two mixtures of the colours that the grey cannot explain, at the coarsest reduction."""
+    """Up to two mixtures of the colours that lightness cannot explain, fully reduced."""
     whole, valid = scene.halvings[-1], scene.halvings[0].valid
     pixels = rgb if rgb.dtype in (np.uint8, np.uint16) else np.asarray(rgb, np.float32)
     if valid is not None:
@@ -33,7 +33,9 @@ def colour_layers(scene: Scene, rgb: Samples) -> list[Layer]:
     channels = np.array(cv2.split(pixels), np.float32)
     if valid is not None:
         channels = channels[:3] / np.maximum(channels[3], 1e-3)
-    colours, grey = _centred(whole, channels), _centred(whole, whole.grey[None])[0]
+    colours = _centred(whole, channels)
+    # Not the specimen's grey, from which faults that these still hold may have been removed.
+    grey = cv2.cvtColor(cv2.merge(list(colours[:, None])), cv2.COLOR_RGB2GRAY)[0]
     explained = np.outer(colours @ grey / (grey @ grey + 1e-20), grey)
     floor = _FAINTEST_COLOUR * float(np.square(explained).mean())
     return _principal(whole, colours - explained, floor)[:2]

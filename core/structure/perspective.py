@@ -22,22 +22,58 @@ _STEP_PERIODS, _MOST_STEPS = 0.35, 5
 _STRONGEST_KEYSTONE = 2.0
 
 # These were chosen on the generated families, the album and the materials.
-# A spectrum whose power is spread over more than the inverse of this many bins has no peaks.
-_PEAKED = 0.012
-# The gain in sharpness that shows a tilt, and is not the fabric's own unevenness.
-_WORTHWHILE = 1.2
+# Sharpness: under the first there is no repeat, and the others are peaked and unmistakable.
+_SHAPELESS, _PEAKED, _CRYSTALLINE = 0.0035, 0.012, 0.03
+# A tilt is worth trying if it adds this much sharpness, and multiplies it by the second.
+_LEAST_RISE, _LEAST_GAIN = 0.001, 1.05
+# This gain shows a tilt, and is not the fabric's own unevenness.
+_SURE_GAIN = 1.2
+# The finest level is often a thread's or a wall's width, and the repeat about this much longer.
+_REPEAT_PER_LEVEL = 2.5
 
 
 @dataclass(frozen=True)
 class Focus:
-    """The `tilt` as `Scene` has it, and the width of the part that showed it."""
+    """A `tilt` as `Scene` has it, the width that showed it, and the sharpness without and with."""
 
     tilt: complex
     extent_px: float
+    before: float
+    after: float
+
+    @property
+    def gain(self) -> float:
+        return self.after / (self.before + 1e-20)
+
+    @property
+    def peaked(self) -> bool:
+        return self.after > _PEAKED
+
+    @property
+    def crystalline(self) -> bool:
+        return self.after > _CRYSTALLINE
+
+    @property
+    def promising(self) -> bool:
+        return self.gain > _LEAST_GAIN and self.after - self.before > _LEAST_RISE
+
+    @property
+    def sure(self) -> bool:
+        return self.gain > _SURE_GAIN
 
 
-def find_focus(scene: Scene, length_px: float) -> Focus | None:
-    """The tilt that suits structure of about this period, or None if that is not periodic."""
+def find_focus(scene: Scene, lengths_px: list[float]) -> Focus | None:
+    """The best tilt for structure of any of these lengths, or None if none can be periodic."""
+    found = []
+    for length in (*lengths_px[::-1], _REPEAT_PER_LEVEL * lengths_px[0]):
+        if focus := _focus(scene, length):
+            found.append(focus)
+            if focus.crystalline and (focus.sure or length == lengths_px[0]):
+                break
+    return max(found, key=lambda one: (one.promising, one.gain * one.extent_px), default=None)
+
+
+def _focus(scene: Scene, length_px: float) -> Focus | None:
     tilt, extent, whole = 0j, 0.0, min(scene.shape)
     for stage, (periods, side) in enumerate(_STAGES):
         if stage > 1 and extent == whole:
@@ -46,11 +82,10 @@ def find_focus(scene: Scene, length_px: float) -> Focus | None:
         sharpness = _sharpness(scene, extent, min(side, round(extent)), length_px)
         step = 4 * _STEP_PERIODS * min(length_px, extent / 8) / extent**2
         tilt = _climb(sharpness, tilt, step)
-        if sharpness(tilt) < _PEAKED or keystone(tilt, (extent, extent)) > _STRONGEST_KEYSTONE:
+        focus = Focus(tilt, extent, sharpness(0j), sharpness(tilt))
+        if focus.after < _SHAPELESS / 2**stage:
             return None
-    worthwhile = sharpness(tilt) > _WORTHWHILE * sharpness(0j)
-    plausible = keystone(tilt, scene.shape) <= _STRONGEST_KEYSTONE
-    return Focus(tilt if worthwhile and plausible else 0, extent)
+    return focus if keystone(tilt, scene.shape) <= _STRONGEST_KEYSTONE else None
 
 
 def keystone(tilt: complex, shape: tuple[float, ...]) -> float:

@@ -78,17 +78,24 @@ def find_repeats(
 ) -> Repeats:
     """The repeats of an image whose levels of structure have `lengths_px`, fine to coarse."""
     scene = Scene.of(grey, valid)
-    focus = next(filter(None, (find_focus(scene, length) for length in lengths_px[::-1])), None)
-    search = _Search(scene, lengths_px[0], rgb, peaked=focus is not None)
-    if focus is None or not focus.tilt:
+    focus = find_focus(scene, lengths_px)
+    search = _Search(scene, lengths_px[0], rgb, peaked=bool(focus and focus.peaked))
+    if focus is None or not focus.promising:
         return search.run()
-    tilted = replace(search, scene=replace(scene, tilt=focus.tilt)).run()
-    if tilted.lattices and focus.extent_px > min(grey.shape) / 2:
+    face_on = replace(search, scene=replace(scene, tilt=focus.tilt))
+    if not focus.sure:
+        level = search.run()
+        return level if level.lattices or not (tilted := face_on.run()).lattices else tilted
+    tilted = face_on.run()
+    # Bands that widen steadily, as in wood, look just like stripes in perspective.
+    trusted = len(tilted.whole) == 2 or (tilted.whole and focus.crystalline)
+    if trusted and focus.extent_px > min(grey.shape) / 2:
         return tilted
     # A tilt seen only in the middle may be a crease, and would then hide the pattern.
     level = search.run()
-    lost = not tilted.lattices or (level.whole and _is_coarser(level.whole, tilted.whole))
-    return level if lost else tilted
+    if not level.lattices:
+        return tilted if tilted.lattices else level
+    return tilted if trusted and not _is_coarser(level.whole, tilted.whole) else level
 
 
 @dataclass(frozen=True)
@@ -145,7 +152,7 @@ class _Search:
         """Add what repeats only in colour or grain, and return what is left of each layer."""
         scene, factor = self.scene, self.scene.coarsest
         layers = [] if self.rgb is None else colour_layers(scene, self.rgb)
-        if self.peaked and (len(lattices) < 2 or len(lattices[-1]) < 2):
+        if (lattices or self.peaked) and (len(lattices) < 2 or len(lattices[-1]) < 2):
             layers += grain_layers(scene, _width(lattices[0]) if lattices else self.finest_px)
         rests = []
         for layer in layers:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 import scipy.fft
+from scipy.ndimage import gaussian_filter1d
 
 from texture_scale.structure.correlation import SHORTEST_PX
 from texture_scale.structure.lattice import Lattice
@@ -34,6 +35,7 @@ _MULTIPLES = np.array([1, 1.5, *[3] * 30])
 # Shares of the view's power: what chance gives a wave, and what leaves no doubt of it.
 _FAINT_WAVE, _STRONG_WAVE = 0.003, 0.15
 # Edges run along threads this many times as much as in nearby directions.
+_SPREADS_DEG = (5, 20)
 _AVOIDED, _ROUND, _FOLLOWED = 0.5, 1.06, 1.5
 # Finer threads have no edges of their own, only the weave's ripple.
 _EDGED_PX = 9
@@ -115,10 +117,11 @@ def _edge_directions(flat: Grey) -> Floats:
     """For each degree, the contrast of the edges that face that way, over that of those nearby."""
     smooth = cv2.GaussianBlur(flat, (0, 0), 0.7)
     across, down = cv2.Scharr(smooth, -1, 1, 0), cv2.Scharr(smooth, -1, 0, 1)
-    size, angle = cv2.cartToPolar(across, down, angleInDegrees=True)
-    contrast = np.bincount(np.rint(angle).astype(int).ravel() % 180, (size * size).ravel(), 180)
-    apart = (np.arange(180)[:, None] - np.arange(180) + 90) % 180 - 90
-    near, wide = (np.exp(-0.5 * (apart / spread) ** 2) @ contrast / spread for spread in (5, 20))
+    # Every third pixel, on a slant that no upright cloth keeps step with.
+    size, angle = cv2.cartToPolar(across.ravel()[::3].copy(), down.ravel()[::3].copy())
+    degrees = np.rint(np.degrees(angle)).astype(int).ravel() % 180
+    contrast = np.bincount(degrees, (size * size).ravel(), 180)
+    near, wide = (gaussian_filter1d(contrast, spread, mode="wrap") for spread in _SPREADS_DEG)
     return np.asarray((near + 1e-20) / (wide + 1e-20))
 
 
