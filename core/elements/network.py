@@ -9,6 +9,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import cv2
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -17,8 +18,9 @@ from texture_scale.types import Grey, Samples
 STRIDE = 4
 # The sides of what it is given must be multiples of this.
 COARSEST_STRIDE = 16
-# Thirds of an octave from 3.2 to 51 px. The first and the last also stand for all beyond them.
-BINS_LOG2_PX = np.arange(5, 18, dtype=np.float32) / 3
+# Thirds of an octave from 3.2 to 64 px. The first and the last also stand for all beyond them.
+BINS_LOG2_PX = np.arange(5, 19, dtype=np.float32) / 3
+_STRIP_VALUES = 150_000
 
 Weights = dict[str, Grey]
 Maps = TypeVar("Maps", bound=Any)
@@ -42,15 +44,15 @@ LAYERS = {
     "middle_in": Layer(32, 48, 2, 2),
     "middle_1": Layer(48, 48),
     "middle_2": Layer(48, 48),
-    "coarse_in": Layer(48, 64, 2, 2),
-    "coarse_1": Layer(64, 64),
-    "coarse_2": Layer(64, 64),
-    "coarse_out": Layer(64, 48, 1),
+    "coarse_in": Layer(48, 80, 2, 2),
+    "coarse_1": Layer(80, 80),
+    "coarse_2": Layer(80, 80),
+    "coarse_out": Layer(80, 48, 1),
     "middle_3": Layer(48, 48),
     "middle_out": Layer(48, 32, 1),
-    "merge": Layer(32, 32),
+    "merge": Layer(32, 48, 1),
     # "No element", each size, and the x and y of the element's centre in radii.
-    "vote": Layer(32, 1 + len(BINS_LOG2_PX) + 2, 1),
+    "vote": Layer(48, 1 + len(BINS_LOG2_PX) + 2, 1),
 }
 
 
@@ -73,16 +75,23 @@ def run(picture: Grey, weights: Weights) -> Grey:
 
 
 def _convolve(weights: Weights, name: str, maps: Grey) -> Grey:
-    layer = LAYERS[name]
-    padded = np.pad(maps, [(layer.padding,) * 2] * 2 + [(0, 0)]) if layer.padding else maps
-    windows = sliding_window_view(padded, (layer.side, layer.side, layer.inputs))
-    windows = windows[:: layer.stride, :: layer.stride]
-    kernel, bias = weights[name][:-1], weights[name][-1]
-    outputs = windows.reshape(-1, len(kernel)) @ kernel
-    outputs += bias
+    """A layer as matrix products, in strips small enough to stay in the processor's cache."""
+    layer, kernel, bias = LAYERS[name], weights[name][:-1], weights[name][-1]
+    rows, columns = (side // layer.stride for side in maps.shape[:2])
+    flat, down = maps.reshape(len(maps), -1), layer.padding
+    across = down * layer.inputs
+    flat = cv2.copyMakeBorder(flat, down, down, across, across, cv2.BORDER_CONSTANT)
+    windows = sliding_window_view(flat, (layer.side, layer.side * layer.inputs))
+    windows = windows[:: layer.stride, :: layer.stride * layer.inputs]
+    outputs = np.empty((rows, columns * layer.outputs), np.float32)
+    height = max(1, _STRIP_VALUES // (columns * len(kernel)))
+    for top in range(0, rows, height):
+        strip = outputs[top : top + height].reshape(-1, layer.outputs)
+        np.matmul(windows[top : top + height].reshape(-1, len(kernel)), kernel, out=strip)
+    outputs += np.tile(bias, columns)
     if name != "vote":
-        np.maximum(outputs, 0, out=outputs)
-    return outputs.reshape(*windows.shape[:2], -1)
+        cv2.threshold(outputs, 0, 0, cv2.THRESH_TOZERO, outputs)
+    return outputs.reshape(rows, columns, -1)
 
 
 def doubled(maps: Samples) -> Samples:

@@ -26,8 +26,9 @@ class Circle:
 class Elements:
     """`size_px` is the area-weighted median, or None, and then `warnings` says why.
 
-    `relative_error` is the half-width of the 95% `interval_px` as a share of the size. It rests on
-    `measured_area_px` square pixels, which is less than the picture where a large one was sampled.
+    `relative_error` is the part of the 95% `interval_px` that comes from sampling, as a share of
+    the size. It rests on `measured_area_px` square pixels, which is less than the picture where a
+    large one was sampled, and falls as the root of that area.
     `populations` run from fine to coarse, and `circles` from the surest down.
     """
 

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from texture_scale.elements.interval import relative_error
+from texture_scale.elements.interval import interval, sampling_error
 from texture_scale.elements.populations import split_populations
 from texture_scale.elements.result import Circle, Elements, Population
 from texture_scale.elements.survey import survey
@@ -13,7 +13,8 @@ from texture_scale.elements.votes import Votes
 from texture_scale.result import Caution
 from texture_scale.types import Grey, Mask
 
-_LEAST_COUNT = 6
+_LEAST_COUNT = 5
+# The votes' mean chance. It parts generated textures with elements from those without.
 _LEAST_CHANCE = 0.7
 _MOST_CIRCLES = 300
 
@@ -52,11 +53,11 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
         groups = split_populations(whole)
     votes = Votes.joined(groups)
     [size] = votes.quantiles([0.5])
-    error = relative_error(votes, size, area_px)
+    error = sampling_error(votes, size, area_px)
     return Elements(
         measured_area_px=area_px * float(votes.area_px.sum() / votes.mass.sum()),
         size_px=size,
-        interval_px=(size * math.exp(-error), size * math.exp(error)),
+        interval_px=interval(size, error),
         relative_error=error,
         count=round(votes.count),
         populations=[
@@ -70,20 +71,23 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
 
 def _is_whole(votes: Votes, valid: Mask) -> Mask:
     """Whether each vote's element lies inside the specimen. A cut one's size is only a guess."""
-    whole = np.ones(len(votes.size_px), bool)
-    for angle in np.arange(8) * math.pi / 4:
-        rows = np.floor(votes.y_px + votes.size_px / 2 * math.sin(angle)).astype(int)
-        columns = np.floor(votes.x_px + votes.size_px / 2 * math.cos(angle)).astype(int)
-        whole &= (rows >= 0) & (rows < valid.shape[0]) & (columns >= 0) & (columns < valid.shape[1])
-        whole[whole] = valid[rows[whole], columns[whole]]
-    return whole
+    x, y, radius = votes.x_px, votes.y_px, votes.size_px / 2
+    whole = np.minimum.reduce([x, y, valid.shape[1] - x, valid.shape[0] - y]) > radius
+    if not valid.all():
+        angles = np.arange(8)[:, None] * math.pi / 4
+        rows, columns = (
+            (y + radius * np.sin(angles))[:, whole],
+            (x + radius * np.cos(angles))[:, whole],
+        )
+        whole[whole] = valid[rows.astype(int), columns.astype(int)].all(axis=0)
+    return np.asarray(whole)
 
 
 def _circles(votes: Votes, left: int, top: int) -> list[Circle]:
     """The surest votes from the middles of elements, one for each."""
-    scores = votes.chance * (1 - votes.off_centre / 2)
-    best = np.argsort(-scores)[: 8 * _MOST_CIRCLES]
+    scores = votes.centrality
+    best = np.argsort(-scores)[: 3 * _MOST_CIRCLES]
     x, y, size = votes.x_px[best] + left, votes.y_px[best] + top, votes.size_px[best]
     boxes = np.column_stack([x - size / 2, y - size / 2, size, size])
-    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores[best].tolist(), 0.5, 0.2)
+    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores[best].tolist(), 0.25, 0.25)
     return [Circle(float(x[n]), float(y[n]), float(size[n])) for n in kept[:_MOST_CIRCLES]]

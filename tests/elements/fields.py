@@ -59,12 +59,14 @@ def discs(side, diameters_px, seed=0, apart=1):
     With `apart` the same discs lie that many times further apart, in a larger picture.
     """
     rng = np.random.default_rng(seed)
-    placed = np.empty((0, 3))
+    placed, count = np.empty((len(diameters_px), 3)), 0
     for radius in np.sort(diameters_px)[::-1] / 2:
-        for x, y in rng.uniform(0, side, (200, 2)):
-            if (np.hypot(placed[:, 0] - x, placed[:, 1] - y) > placed[:, 2] + radius).all():
-                placed = np.vstack([placed, [x, y, radius]])
+        for x, y in rng.uniform(0, side, (100, 2)):
+            xs, ys, radii = placed[:count].T
+            if ((xs - x) ** 2 + (ys - y) ** 2 > (radii + radius) ** 2).all():
+                placed[count], count = (x, y, radius), count + 1
                 break
+    placed = placed[:count]
     grey = np.full((side * apart,) * 2, 0.2)
     for x, y, radius in placed * [apart, apart, 1]:
         box = tuple(

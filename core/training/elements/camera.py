@@ -10,7 +10,7 @@ from texture_scale.types import Mask
 
 
 def photographed(dice: Dice, grey: Field, diameter_px: float) -> Field:
-    """Blur, uneven light, a tone curve, noise, sharpening and compression. About 0 to 1."""
+    """Blur, uneven light, a tone curve, noise, sharpening and coding. About 0 to 1."""
     if dice.chance(0.55):
         grey = blurred(grey, dice.between(0.3, min(2.6, 0.2 + 0.11 * diameter_px)))
     low, high, _, _ = cv2.minMaxLoc(grey)
@@ -20,7 +20,10 @@ def photographed(dice: Dice, grey: Field, diameter_px: float) -> Field:
         grey = (grey - dice.between(0, 1)) * np.exp(dice.between(0, 0.3) * light)
         grey += dice.scale(0.01, 0.15) * dice.fractal(diameter_px * dice.scale(1.5, 10))
     if dice.chance(0.15):
-        grey = grey.clip(*np.quantile(grey[::4, ::4], dice.each(2, 0, 0.25) * [1, -1] + [0, 1]))
+        low, high = np.quantile(grey[::4, ::4], dice.each(2, 0, 0.25) * [1, -1] + [0, 1])
+        # Clipping may saturate elements, but must not erase sparse ones.
+        slack = 0.3 * float(np.ptp(grey)) * (high - low < 0.4 * np.ptp(grey))
+        grey = grey.clip(low - slack, high + slack)
     contrast = float(grey.std())
     if dice.chance(0.85):
         # Larger elements stay visible through more noise.
@@ -32,6 +35,9 @@ def photographed(dice: Dice, grey: Field, diameter_px: float) -> Field:
     if dice.chance(0.15):
         grey = grey + dice.between(0.3, 1.5) * (grey - blurred(grey, dice.between(0.7, 2)))
     grey = cv2.normalize(grey.astype(np.float32), np.empty(0), 0, 1, cv2.NORM_MINMAX)
+    if dice.chance(0.04):
+        levels = round(dice.scale(4, 24))
+        grey = np.round(grey * levels) / levels
     if dice.chance(0.15):
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(dice.between(35, 90))]
         coded = cv2.imencode(".jpg", (grey * 255).astype(np.uint8), quality)[1]
@@ -42,7 +48,7 @@ def photographed(dice: Dice, grey: Field, diameter_px: float) -> Field:
 def captioned(dice: Dice, scene: Scene) -> Scene:
     """Write a label and a scale bar over the scene, perhaps on a box. They are no elements."""
     ink = np.zeros(scene.grey.shape, np.uint8)
-    height = dice.scale(8, 50)
+    height = dice.scale(8, 70)
     x, y = (int(at) for at in dice.each(2, 0, dice.side * 0.9))
     text = "".join(
         dice.rng.choice(list(string.ascii_letters + "0000125 ()"), int(dice.scale(1, 12)))

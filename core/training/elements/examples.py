@@ -1,5 +1,8 @@
 """Training examples: a small generated picture, and the right answer at each of its cells."""
 
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
 from typing import NamedTuple
 
 import cv2
@@ -18,6 +21,7 @@ _MARGIN_PX = 12
 
 _FAMILIES = {
     "particles": particles.particles,
+    "nuclei": particles.nuclei,
     "sediment": particles.sediment,
     "pores": particles.pores,
     "cells": mosaics.cells,
@@ -32,12 +36,25 @@ class Example(NamedTuple):
     offset_px: Field  # (2, cells, cells): x and y from each cell to its element's centre.
 
 
+def draw_examples(seed: int, count: int, pool: Executor, advance: Callable[[], object]) -> Example:
+    """`count` examples stacked as one. They do not depend on how the pool shares them out."""
+    stacked = Example(
+        *(np.empty((count, *part.shape), part.dtype) for part in draw_example(seed, 0))
+    )
+    drawn = pool.map(partial(draw_example, seed), range(count), chunksize=100)
+    for index, example in enumerate(drawn):
+        for stack, part in zip(stacked, example, strict=True):
+            stack[index] = part
+        advance()
+    return stacked
+
+
 def draw_example(seed: int, index: int) -> Example:
     dice = Dice([seed, index, 0], (SIDE_PX + 2 * _MARGIN_PX) * _OVERSAMPLING)
-    sizes = {"finer": (2.2, 6), "near": (6, 36), "coarser": (36, 130)}
-    diameter_px = dice.scale(*sizes[dice.pick(finer=11, near=80, coarser=9)])
+    sizes = {"finer": (2, 6), "near": (6, 42), "coarser": (42, 160)}
+    diameter_px = dice.scale(*sizes[dice.pick(finer=12, near=80, coarser=8)])
     scene = _draw_scene(dice, diameter_px * _OVERSAMPLING)
-    if dice.chance(0.06):
+    if dice.chance(0.08):
         scene = camera.captioned(dice, scene)
 
     shown = slice(_MARGIN_PX * _OVERSAMPLING, -_MARGIN_PX * _OVERSAMPLING)
@@ -52,7 +69,9 @@ def draw_example(seed: int, index: int) -> Example:
 
 
 def _draw_scene(dice: Dice, diameter_px: float) -> Scene:
-    family = dice.pick(particles=35, sediment=13, pores=2, cells=17, grains=14, foam=5, none=14)
+    family = dice.pick(
+        particles=32, nuclei=3, sediment=13, pores=2, cells=14, grains=14, foam=4, none=18
+    )
     if family == "none":
         return Scene(plain_texture(dice), np.zeros((dice.side, dice.side), np.int32))
     return _FAMILIES[family](dice, diameter_px)

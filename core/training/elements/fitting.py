@@ -1,22 +1,20 @@
 """Train the network with PyTorch, and turn it into the plain arrays that NumPy runs."""
 
 import math
-from concurrent.futures import Executor
-from functools import partial
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from tqdm import tqdm
 
 from texture_scale.elements import network
-from texture_scale.elements.network import BINS_LOG2_PX, LAYERS, Layer, Weights
-from texture_scale.training.elements.examples import Example, draw_example
+from texture_scale.elements.network import BINS_LOG2_PX, LAYERS, STRIDE, Layer, Weights
+from texture_scale.training.elements.examples import SIDE_PX, Example
 
-EXAMPLES = 60_000
-STEPS = 20_000
 _BATCH = 24
+# The coarsest octaves of a picture are tiny, so this share of the batches is cropped to match.
+_SMALL_SHARE = 0.08
 _LEARNING_RATE = 4e-3
 
 
@@ -72,14 +70,8 @@ def _doubled(maps: Tensor) -> Tensor:
     return functional.interpolate(maps, scale_factor=2)
 
 
-def draw_examples(seed: int, count: int, pool: Executor) -> Example:
-    """`count` examples stacked as one. They do not depend on how the pool shares them out."""
-    drawn = pool.map(partial(draw_example, seed), range(count), chunksize=100)
-    shown = tqdm(drawn, "Drawing", count, disable=None)
-    return Example(*map(np.stack, zip(*shown, strict=True)))
-
-
-def train(examples: Example, seed: int, steps: int) -> Trainee:
+def train(examples: Example, seed: int, steps: int, advance: Callable[[], object]) -> Trainee:
+    """Fit a new network. `advance` is called after each step."""
     rng = np.random.default_rng(seed)
     with torch.random.fork_rng():
         torch.manual_seed(seed)
@@ -90,7 +82,7 @@ def train(examples: Example, seed: int, steps: int) -> Trainee:
         torch.optim.Muon(hidden, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, weight_decay=0, fused=True),
     ]
-    for step in tqdm(range(steps), "Training", disable=None):
+    for step in range(steps):
         pictures, diameters, offsets = _batch(examples, rng)
         with torch.autocast("cpu", torch.bfloat16):
             outputs = trainee(pictures)
@@ -100,6 +92,7 @@ def train(examples: Example, seed: int, steps: int) -> Trainee:
             optimiser.param_groups[0]["lr"] = _LEARNING_RATE * rate
             optimiser.step()
             optimiser.zero_grad()
+        advance()
     return trainee.eval()
 
 
@@ -116,6 +109,10 @@ def _batch(examples: Example, rng: np.random.Generator) -> tuple[Tensor, Tensor,
             offsets[:, 0] *= -1
         else:
             pictures, diameters, offsets = pictures.mT, diameters.mT, offsets.mT.flip(1)
+    if rng.random() < _SMALL_SHARE:
+        cells = int(rng.choice([8, 12, 16]))
+        pictures = pictures[:, : cells * STRIDE, : cells * STRIDE]
+        diameters, offsets = diameters[:, :cells, :cells], offsets[:, :, :cells, :cells]
     # Standardising settles the polarity of most pictures, but not of all.
     signs = torch.from_numpy(np.where(rng.random((_BATCH, 1, 1)) < 0.25, -1, 1))
     pictures = (pictures * signs)[:, None].contiguous(memory_format=torch.channels_last)
@@ -140,5 +137,7 @@ def _loss(outputs: Tensor, diameters: Tensor, offsets: Tensor) -> Tensor:
     expected = (logits[:, 1:].softmax(1) * bins[:, None, None]).sum(1)
     radii = diameters.clamp(min=1)[:, None] / 2
     errors = 2 * (expected - sizes).abs() + 0.5 * (centres - offsets / radii).abs().sum(1)
-    in_range = (sizes > math.log2(5)) & (sizes < math.log2(36))
-    return (surprise * (diameters >= 0) + errors * in_range).mean()
+    in_range = (sizes > math.log2(5)) & (sizes < math.log2(40))
+    return (surprise * (diameters >= 0) + errors * in_range).sum() / (
+        _BATCH * (SIDE_PX / STRIDE) ** 2
+    )

@@ -18,7 +18,7 @@ def spread_radii(dice: Dice, radius_px: float, area_px: float, spread: float) ->
 def draw_radii(dice: Dice, radius_px: float, area_px: float) -> Field:
     """Radii that are nearly equal, widely spread, or of two populations."""
     # Wide spreads of tiny elements would be mostly specks under a pixel.
-    widest = min(0.7, 0.1 * radius_px)
+    widest = min(0.8, 0.12 + 0.06 * radius_px)
     if radius_px > 6 and dice.chance(0.12):
         share, ratio = dice.between(0.1, 0.6), dice.scale(1.8, min(6, radius_px / 2))
         fine = spread_radii(dice, radius_px / ratio, area_px * share, dice.scale(0.03, 0.2))

@@ -20,7 +20,7 @@ from texture_scale.training.elements.surfaces import per_element
 
 def particles(dice: Dice, diameter_px: float) -> Scene:
     """Particles on a support, as microscopes show them."""
-    kind = dice.pick(round=3.5, lumpy=2.5, angular=1, crystal=1.7, rod=1.8)
+    kind = dice.pick(round=3.5, lumpy=2.5, angular=1, crystal=1.7, rod=2.6)
     layout = dice.pick(scattered=2.5, clumped=3.5, packed=1.5, ordered=1.3, heaped=1.5)
     if kind == "rod" and layout in ("packed", "ordered"):
         layout = "clumped"
@@ -30,10 +30,19 @@ def particles(dice: Dice, diameter_px: float) -> Scene:
     return Scene(_supported(dice, grey, relief, diameter_px), relief.labels)
 
 
+def nuclei(dice: Dice, diameter_px: float) -> Scene:
+    """Stained nuclei or cultured cells, alone or in colonies, in the haze of their cytoplasm."""
+    layout = dice.pick(scattered=2, clumped=2, packed=1)
+    relief = _LAYOUTS[layout](dice, diameter_px / 2, "oval")
+    haze = blurred((relief.labels > 0).astype(np.float32), diameter_px * dice.between(0.2, 0.6))
+    haze *= dice.scale(0.02, 0.5) * (1 + 0.4 * dice.fractal(diameter_px))
+    return Scene(_stained(dice, relief, diameter_px) + haze, relief.labels)
+
+
 def sediment(dice: Dice, diameter_px: float) -> Scene:
     """Sand, seeds or gravel in daylight: in a heap, or bedded in something finer."""
     kind = dice.pick(lumpy=4, angular=5, round=0.5, rod=0.4)
-    layout = dice.pick(heaped=6, packed=1.5, scattered=1.5, clumped=1)
+    layout = dice.pick(heaped=5, packed=1.5, scattered=2.2, clumped=1.3)
     relief = _LAYOUTS[layout](dice, diameter_px / 2, kind)
     grey = _lit(dice, relief, diameter_px)
     matrix = dice.noise(dice.between(1.5, surfaces.SPECK_PX / 2)) * dice.scale(0.03, 0.25)
@@ -56,7 +65,7 @@ def pores(dice: Dice, diameter_px: float) -> Scene:
 
 
 def _scattered(dice: Dice, radius_px: float, kind: str) -> Relief:
-    radii = packing.draw_radii(dice, radius_px, dice.side**2 * dice.scale(0.025, 0.5))
+    radii = packing.draw_radii(dice, radius_px, dice.side**2 * dice.scale(0.03, 0.6))
     relief, solids = empty_relief(dice.side), draw_solids(dice, radii, kind)
     if dice.chance(0.4):
         grow_clumps(relief, solids, len(radii), dice.between(0, 0.5), 0.0, dice.rng)
@@ -124,6 +133,7 @@ def _transmitted(dice: Dice, relief: Relief, diameter_px: float) -> Field:
     """Transmission: darker where thicker, sometimes with shells, hollows and a defocus fringe."""
     inside = relief.labels > 0
     mass = relief.thickness * (1 + dice.scale(0.02, 0.5) * _mottle(dice, relief, diameter_px))
+    mass /= max(1, float(mass.mean()))
     if dice.chance(0.22):
         core = ((dice.between(0.35, 0.88) - relief.outwards) * 12).clip(0, 1) * inside
         mass = mass * (

@@ -12,7 +12,7 @@ from texture_scale.training.elements.surfaces import strands
 
 def plain_texture(dice: Dice) -> Field:
     """One of them, with unit contrast."""
-    kind = dice.pick(clouds=4, ripples=2, stripes=2.5, fibres=1.5, cloth=1.5, maze=1.2, bare=0.8)
+    kind = dice.pick(clouds=4, ripples=2, stripes=2.5, fibres=1.6, cloth=2.4, maze=1.4, bare=0.8)
     field = _KINDS[kind](dice)
     return np.asarray((field - field.mean()) / (field.std() + 1e-6), np.float32)
 
@@ -70,7 +70,7 @@ def _wave(dice: Dice, phase: Field) -> Field:
 
 def _stripes(dice: Dice) -> Field:
     along, across = dice.axes()
-    period = dice.scale(5, 160)
+    period = dice.scale(4, 160)
     if dice.chance(0.2):
         across = np.hypot(across - dice.between(-200, 400), (along - 150) / dice.scale(1, 6))
     phase = across / period
@@ -78,6 +78,8 @@ def _stripes(dice: Dice) -> Field:
         phase += dice.scale(0.02, 0.25) * dice.side / period * dice.noise(dice.side / 2) / 3
         phase += dice.between(0, 0.4) * np.sin(phase * dice.between(1, 3))
     field = _wave(dice, phase)
+    if dice.chance(0.3):
+        field = field * (1 + dice.between(0.2, 1) * dice.fractal(period * dice.scale(0.3, 4)))
     if dice.chance(0.6):
         streaks = dice.normal(256, 256)
         width = dice.scale(1.5, 8)
@@ -88,31 +90,38 @@ def _stripes(dice: Dice) -> Field:
 
 
 def _fibres(dice: Dice) -> Field:
-    width = dice.scale(1, 10)
+    width = dice.scale(1, 16)
     count = math.ceil(dice.scale(8, 400) / width)
     field = strands(dice, count, width, dice.scale(0.01, 0.3), dice.scale(0.05, 3))
     return blurred(field, width * dice.between(0, 0.4))
 
 
 def _cloth(dice: Dice) -> Field:
-    """Threads that cross, in a plain weave, a twill or a satin."""
-    pitch = dice.scale(4, 40)
-    along, across = (
-        axis / (pitch * dice.between(0.8, 1.25)) + dice.scale(0.01, 0.15) * dice.noise(pitch * 4)
+    """Twisted threads that pass over and under each other, in a plain weave, a twill or a satin."""
+    pitch = dice.scale(5, 80)
+    wander, gap = dice.scale(0.003, 0.15), dice.between(0, 0.2)
+    warp, weft = (
+        axis / (pitch * dice.between(0.85, 1.2)) + wander * dice.noise(pitch * 4)
         for axis in dice.axes()
     )
-    warp, weft = np.floor(along).astype(np.int32), np.floor(across).astype(np.int32)
-    repeat = int(dice.rng.choice([2, 2, 3, 4, 5]))
-    on_top = (warp + weft * (2 if repeat == 5 else 1)) % repeat < (repeat + 1) // 2
-    shades = dice.normal(64) * dice.scale(0.02, 0.3)
-    round_warp, round_weft = np.abs(np.sin(math.pi * along)), np.abs(np.sin(math.pi * across))
-    field = np.where(
-        on_top,
-        round_warp + shades[warp % 64] + dice.between(0, 0.5),
-        round_weft + shades[::-1][weft % 64],
-    )
-    fuzz = dice.scale(0.03, 0.4) * dice.fractal(pitch / 2)
-    return np.asarray(blurred(field, pitch * dice.between(0.02, 0.2)) + fuzz)
+    repeat = int(dice.rng.choice([2, 2, 2, 3, 4, 5]))
+    step, dip, twist = 2 if repeat == 5 else 1, dice.between(0, 0.5), dice.scale(0.01, 0.3)
+    fibres, slant, unevenness = dice.between(2, 6), dice.between(0, 3), dice.scale(0.01, 0.25)
+    heights, tones = [], []
+    for across, along, phase in (
+        (warp, weft, np.floor(warp) + step * (weft - 0.5)),
+        (weft, warp, warp - 0.5 + step * np.floor(weft) + repeat / 2),
+    ):
+        body = np.sqrt((1 - ((across - np.floor(across) - 0.5) * 2 / (1 - gap)) ** 2).clip(0))
+        lift = np.cos(phase * (2 * math.pi / repeat))
+        shades = dice.between(0.6, 1) + unevenness * dice.normal(64)
+        tone = shades[np.floor(across).astype(np.int32) % 64] * (1 + dip * lift)
+        tone *= 1 + twist * np.sin(2 * math.pi * (fibres * across + slant * along))
+        heights.append((lift + 2 + body / 2) * (body > 0))
+        tones.append(tone * body ** dice.between(0.3, 1.5))
+    field = np.where(heights[0] > heights[1], *tones)
+    fuzz = dice.scale(0.005, 0.3) * dice.fractal(pitch / 2)
+    return np.asarray(blurred(field, pitch * dice.scale(0.01, 0.2)) + fuzz)
 
 
 def _bare(dice: Dice) -> Field:

@@ -49,6 +49,9 @@ def draw_solids(dice: Dice, radii: Field, kind: str) -> Solids:
     if kind == "round":
         outlines = [_lumpy(dice, roughness / 8) for _ in range(_OUTLINES)]
         stretch **= dice.between(0, 0.4)
+    elif kind == "oval":
+        outlines = [_lumpy(dice, roughness / 2) for _ in range(_OUTLINES)]
+        stretch *= dice.between(1, 1.5)
     elif kind == "lumpy":
         outlines = [_lumpy(dice, roughness) for _ in range(_OUTLINES)]
         stretch *= dice.scale(1, 2.5) if dice.chance(0.25) else 1
@@ -90,7 +93,7 @@ def _lumpy(dice: Dice, roughness: float) -> Field:
 def _polygon(dice: Dice, sides: int, disorder: float, sharpness: float) -> Field:
     normals = (np.arange(sides)[:, None] + disorder * dice.normal(sides, 1)) * 2 * math.pi / sides
     nearness = np.cos(_ANGLES - normals).clip(0) * np.exp(disorder * dice.normal(sides, 1))
-    return np.asarray(((nearness**sharpness).sum(axis=0) ** (-1 / sharpness)).clip(0, 2))
+    return np.asarray((nearness**sharpness).sum(axis=0).clip(0.5**sharpness) ** (-1 / sharpness))
 
 
 @compiled
