@@ -10,9 +10,9 @@ from texture_scale.types import Floats, Grey, Mask
 _SMOOTHING_CELLS = 1.5
 # A patch's score for a cell is the log of its weight. It rises with the log of the patch's side,
 # and falls with the logs of the side that was wanted and of the variance within the patch.
-_SIDE_GAIN, _WANTED_COST, _VARIANCE_COST = 6.5, 4.0, 0.75
+_SIDE_GAIN, _WANTED_COST, _VARIANCE_COST = 11.0, 6.0, 1.1
 # It falls with the squared misfit of the cell's looks, and its squared distance in sides.
-_MISFIT_COST, _DISTANCE_COST = 0.25, 2.0
+_MISFIT_COST, _DISTANCE_COST = 0.4, 2.0
 # Beyond this many sides a patch has no say.
 _REACH_SIDES = 2
 # Below this, the exponential of a score would be denormal and slow.

@@ -1,5 +1,7 @@
 import io
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -8,12 +10,18 @@ import tifffile
 from PIL import Image
 
 import texture_scale as ts
+from tests.mapping.trials import distant_pairs, halves_minus_alone
+from tests.needs import need_data
 from texture_scale import synthetic
 from texture_scale.errors import BlankImage, ImageTooLarge, InvalidRegion
+from texture_scale.estimators.model import stock_model
 from texture_scale.image.picture import Picture
 from texture_scale.mapping.background import find_background
 from texture_scale.mapping.cells import measure_cells
+from texture_scale.mapping.patches import SIDES, affordable_sides
 from texture_scale.synthetic import photograph
+from texture_scale.training.album import load_album
+from texture_scale.training.validation import rmse
 
 ROWS, COLUMNS = np.mgrid[:640, :640]
 
@@ -31,7 +39,8 @@ def mapped(tissue):
 def test_each_region_gets_the_scale_that_it_would_have_alone(mapped):
     regions = synthetic.tissue_regions(mapped.jnd.shape)
     for region, element_px in enumerate((10, 20, 40), 1):
-        alone = ts.estimate(photograph(synthetic.cells(640, element_px))).jnd
+        as_in_tissue = cv2.GaussianBlur(synthetic.cells((640, 800), element_px), (0, 0), 0.6)
+        alone = ts.estimate(photograph(as_in_tissue)).jnd
         assert np.nanmedian(mapped.jnd[regions == region]) == pytest.approx(alone, abs=0.75)
     assert np.isnan(mapped.jnd[regions == 0]).mean() > 0.7
     assert np.isnan(mapped.jnd[regions > 0]).mean() < 0.02
@@ -172,6 +181,75 @@ def test_the_far_end_of_a_long_image_is_mapped():
     found = ts.scale_map(np.vstack([synthetic.dots((800, 256), 6), synthetic.dots(256, 24)]))
     assert np.isfinite(found.jnd).all()
     assert found.scale_of(0, 820, 256, 236).jnd > found.scale_of(0, 0, 256, 780).jnd + 2.5
+
+
+@pytest.mark.parametrize("model", ["robust", "simplified", "lab", "first release"])
+def test_the_map_agrees_with_the_estimate_under_any_method_or_model(model):
+    stock, image = stock_model("robust"), photograph(synthetic.pebbles((320, 400), 14))
+    options = {
+        "lab": {"model": replace(stock, head=stock.head.times(1.3))},
+        "first release": {
+            "model": Path(__file__).parents[1] / "estimators/data/robust-format-1.json"
+        },
+    }.get(model, {"method": model})
+    with np.errstate(all="raise"):
+        found, window = ts.scale_map(image, **options), ts.estimate(image, **options)
+    for name in ("method", "model_version", "window_px", "specimen_region"):
+        assert getattr(found, name) == getattr(window, name)
+    assert found.warnings[: len(window.warnings)] == window.warnings
+    assert found.window_px_at(found.median_jnd) == pytest.approx(window.window_px, rel=0.02)
+
+
+def test_another_method_shifts_a_mixed_map_by_its_difference_from_robust(tissue, mapped):
+    shift = ts.estimate(tissue, "simplified").jnd - ts.estimate(tissue).jnd
+    found = ts.scale_map(tissue, method="simplified")
+    np.testing.assert_allclose(found.jnd, mapped.jnd + shift, atol=1e-3)
+
+
+def test_what_lies_under_a_mask_is_not_mapped_and_changes_nothing():
+    image, kept = synthetic.cells(640, 20), np.hypot(ROWS - 200, COLUMNS - 400) > 120
+    first, second = (ts.scale_map(np.where(kept, image, under), mask=kept) for under in (0, ROWS))
+    assert first.to_dict() == second.to_dict()
+    assert (np.isfinite(first.jnd) == kept[4::8, 4::8]).mean() > 0.995
+    assert np.nanmax(np.abs(first.jnd - ts.estimate(image).jnd)) < 0.6
+
+
+@pytest.mark.parametrize(
+    "kept",
+    [np.abs(ROWS - COLUMNS) < 20, (ROWS % 40 < 20) & (COLUMNS % 40 < 20)],
+    ids=["thin", "scattered"],
+)
+def test_an_awkward_mask_is_mapped_wherever_it_keeps_pixels(kept):
+    found = ts.scale_map(synthetic.cells(640, 12), mask=kept)
+    area = found.region.width * found.region.height if found.region else kept.size
+    assert found.textured_fraction == pytest.approx(kept.sum() / area, rel=0.25)
+
+
+def test_an_information_bar_is_left_out_and_listed():
+    image = photograph(synthetic.cells(400, 14))
+    barred = np.pad(image, ((0, 60), (0, 0)))
+    barred[420:440, 20:200] = (np.arange(180) // 3) % 2
+    found = ts.scale_map(barred)
+    assert found.excluded and found.region.height == pytest.approx(400, abs=4)
+    assert found.median_jnd == pytest.approx(ts.estimate(image).jnd, abs=0.1)
+
+
+def test_a_strip_gets_the_patches_that_its_pixels_warrant():
+    assert affordable_sides((80, 1250), 256 * 4000) == (80,)
+    assert (
+        affordable_sides((80, 1250), 640 * 10_000)
+        == affordable_sides((80, 160), 256 * 512)
+        == SIDES
+    )
+
+
+def test_mosaics_of_the_album_are_mapped_near_their_parts():
+    album = load_album(need_data("brodatz"))
+    pairs = distant_pairs(album.ratings.jnd, 8)
+    errors, ordered = zip(
+        *(halves_minus_alone(*(album.frames[i] for i in p)) for p in pairs), strict=True
+    )
+    assert all(ordered) and rmse(np.array(errors)) < 1.1
 
 
 def test_doubtful_maps_say_why():
