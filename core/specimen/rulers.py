@@ -1,9 +1,13 @@
 """A ruler that lies on or beside the specimen, at any angle."""
 
+from itertools import islice
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
-from texture_scale.specimen.intrusion import Intrusion, Tones, grown, intrusion_at, pieces
+from texture_scale.image.tones import sample_of
+from texture_scale.specimen.intrusion import Intrusion, intrusion_at
 from texture_scale.specimen.plains import Plains
 from texture_scale.types import Grey
 
@@ -11,6 +15,17 @@ _FEWEST_TICKS = 10
 # The plain body is this much longer than wide, and this share of the picture's shorter side.
 _SLIMNESS = 2.5
 _SHORTEST = 0.3
+# From cell to cell, it changes by less than this share of the picture's range.
+_PLAIN = 0.05
+
+
+class _Body(NamedTuple):
+    x: float
+    y: float
+    length: float
+    breadth: float
+    angle_deg: float
+    level: float
 
 
 def has_ticks(lines: Grey, level: float) -> bool:
@@ -27,57 +42,54 @@ def has_ticks(lines: Grey, level: float) -> bool:
     return even >= 2
 
 
-def find_ruler(grey: Grey, plains: Plains, tones: Tones) -> list[Intrusion]:
-    """One long, plain body of a level that is plain nowhere else, with ticks along it."""
-    cells = plains.cells
-    smooth = plains.roughness < 0.1 * tones.span
-    unusual = tones.share_near(cells[smooth], np.float32(0.03 * tones.span))
-    if np.count_nonzero(unusual < 0.25) < _SHORTEST * min(cells.shape):
-        return []
-    counts, edges = np.histogram(cells[smooth][unusual < 0.25], 16)
-    level = float(edges[counts.argmax()] + edges[counts.argmax() + 1]) / 2
-    near = 0.12 * max(tones.span, abs(level - tones.median), float(edges[-1] - edges[0]) / 2)
-    body = smooth & (np.abs(cells - level) < near)
-    labels, found = pieces(grown(body, 3))
-    if not found:
-        return []
-    main = body & (labels == found[0][0])
-    if np.count_nonzero(main) < 0.6 * np.count_nonzero(body):
-        return []
-    (x, y), (length, breadth), angle = cv2.minAreaRect(cv2.findNonZero(main.view(np.uint8)))
-    if breadth > length:
-        length, breadth, angle = breadth, length, angle + 90
-    if length < max(_SLIMNESS * breadth, _SHORTEST * min(cells.shape)):
-        return []
-    # Ticks and numerals may take up more of the breadth than the plain body does.
-    reach = 1.5 * breadth + 8
-    centre = (x + 0.5) * plains.cell_px, (y + 0.5) * plains.cell_px
-    size = round(length * plains.cell_px), round(2 * reach * plains.cell_px)
-    turn = cv2.getRotationMatrix2D(centre, angle, 1)
-    turn[:, 2] += np.array(size) / 2 - centre
-    upright = np.asarray(cv2.warpAffine(grey, turn, size, borderValue=np.nan), np.float32)
-    at_level = np.abs(upright - level) < near
-    shares = at_level.sum(axis=1) / np.maximum(np.isfinite(upright).sum(axis=1), 1)
-    shares = cv2.blur(shares[:, None], (1, 3))[:, 0]
-    # The ruler goes on while it shows more of its level than the specimen does.
-    usual = float(tones.share_near(np.float32(level), np.float32(near)))
-    off = np.flatnonzero(shares < min(usual, 0.5) + 0.15)
-    first = int(off[off < size[1] // 2].max(initial=-1)) + 1
-    last = int(off[off >= size[1] // 2].min(initial=size[1]))
-    ruler = np.nan_to_num(upright[first:last], nan=level)
-    if len(ruler) < 8 or not has_ticks(ruler, level):
-        return []
+def find_ruler(grey: Grey, plains: Plains) -> list[Intrusion]:
+    """A long, plain body with ticks along it. More than two or three such are a pattern."""
+    # The median wipes out numerals, and leaves edges as they are.
+    wiped = cv2.medianBlur(plains.cells, 5)
+    low, high, _, _ = cv2.minMaxLoc(wiped)
+    plain = cv2.morphologyEx(wiped, cv2.MORPH_GRADIENT, None) < _PLAIN * (high - low)
+    outlines, _ = cv2.findContours(plain.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    shortest, bodies = _SHORTEST * min(plain.shape), []
+    for outline in outlines:
+        if max(cv2.boundingRect(outline)[2:]) > 0.7 * shortest:
+            centre, (length, breadth), angle = cv2.minAreaRect(outline)
+            if breadth > length:
+                length, breadth, angle = breadth, length, angle + 90
+            filled = -cv2.contourArea(outline, oriented=True) > 0.5 * length * breadth
+            if filled and breadth >= 1 and length > max(_SLIMNESS * breadth, shortest):
+                level = float(np.median(wiped[outline[:, 0, 1], outline[:, 0, 0]]))
+                x, y = (np.array(centre) + 0.5) * plains.cell_px
+                size = np.array([length + 2, breadth + 2]) * plains.cell_px
+                bodies.append(_Body(x, y, *size, angle, level))
+    near = 2 * _PLAIN * (high - low)
+    lone = [b for b in bodies if sum(abs(b.level - o.level) < near for o in bodies) <= 2]
+    lone.sort(key=lambda body: -body.length * body.breadth)
+    rulers = (_ruler_round(body, grey, near) for body in lone[:3])
+    return list(islice(filter(None, rulers), 2))
+
+
+def _ruler_round(body: _Body, grey: Grey, near: float) -> Intrusion | None:
+    # Ticks may take up more of the breadth than the plain body does.
+    reach = round(1.5 * body.breadth + 0.03 * min(grey.shape))
+    size = round(body.length), 2 * reach
+    turn = cv2.getRotationMatrix2D((body.x, body.y), body.angle_deg, 1)
+    turn[:, 2] += size[0] / 2 - body.x, reach - body.y
+    upright = cv2.warpAffine(grey, turn, size, flags=cv2.INTER_NEAREST, borderValue=np.nan)
+    upright = np.asarray(upright, np.float32)
+    seen = np.count_nonzero(np.isfinite(upright), axis=1)
+    shares = np.count_nonzero(np.abs(upright - body.level) < near, axis=1) / seen.clip(1)
+    # The ruler goes on while its level shows between the ticks, and well above the specimen's.
+    usual = float(np.mean(np.abs(sample_of(grey) - body.level) < near))
+    off = np.flatnonzero((shares < min(0.6 * usual + 0.12, 0.4)) | (seen < size[0] / 4))
+    first = int(off[off < reach].max(initial=-1)) + 1
+    last = int(off[off >= reach].min(initial=2 * reach))
+    ruler = np.nan_to_num(upright[first:last], nan=body.level)
+    if len(ruler) < 8 or not has_ticks(ruler, body.level):
+        return None
     # The margin takes in dense ticks, the ruler's shadow, and numerals at its ends.
-    margin = 0.3 * len(ruler) + 4
-    corners = [
-        (along, across)
-        for along, acrosses in (
-            (-2 * margin, (first - margin, last + margin)),
-            (size[0] + 2 * margin, (last + margin, first - margin)),
-        )
-        for across in acrosses
-    ]
-    outline = cv2.transform(np.array([corners]), cv2.invertAffineTransform(turn))
-    covered = np.zeros(grey.shape, np.uint8)
-    cv2.fillPoly(covered, [outline.round().astype(np.int32)], 1)
-    return [intrusion_at("ruler", covered.view(bool))]
+    margin = 0.25 * len(ruler) + 4
+    left, top, right, bottom = -3 * margin, first - margin, size[0] + 3 * margin, last + margin
+    corners = np.array([[(left, top), (right, top), (right, bottom), (left, bottom)]])
+    outline = cv2.transform(corners, cv2.invertAffineTransform(turn)).round().astype(np.int32)
+    covered = cv2.fillPoly(np.zeros(grey.shape, np.uint8), [outline], 1)
+    return intrusion_at("ruler", covered > 0)

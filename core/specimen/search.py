@@ -47,7 +47,7 @@ def search(grey: Grey, rgb: Samples | None, stated_bars: list[Box]) -> Findings:
         area.placed(plains.cell_px, Box(0, 0, *small.shape))
         for area in find_surround(plains, tones)
     ]
-    areas += find_ruler(small, plains, tones)
+    areas += find_ruler(small, plains)
     if areas:
         # Their levels would hide the ink of marks, or pass for it.
         small = small.copy()

@@ -104,12 +104,17 @@ def _strip(lines: Grey, tones: Tones) -> tuple[str, int] | None:
         near = float(width[:depth].max())
         ink = np.abs(sampled[:depth] - levels[:depth, None]) > max(3 * near, 0.25 * tones.span)
         lettered = _is_lettered(ink)
-        photographed = tolerance == _TOLERANCES[-1]
+        photographed = bool(tolerance == _TOLERANCES[-1])
         # Without lettering, a plain strip beside other plain lines is one more stripe.
         if not lettered and (photographed or np.median(share[reach:]) > 0.9):
             continue
         if share[:depth].mean() < (0.55 if lettered else 0.8):
             continue
+        # A looser tolerance may carry a strip further, but not on into a plain specimen.
+        if found and depth > found[0][1] + _RINGING_PX:
+            first = float(np.median(levels[: found[0][1]]))
+            if abs(float(np.median(levels[found[0][1] : depth])) - first) > widths[1].min():
+                continue
         edge = _edge(sampled, depth, float(levels[depth - 1]), near, 0.3 if photographed else 0.66)
         if edge and not lettered:
             found.append(("border", edge))

@@ -19,12 +19,16 @@ from texture_scale.specimen.plains import Plains
 from texture_scale.types import Grey, Mask
 
 # Shares of the picture's area.
-_SMALLEST_VOID = 0.003
+_SMALLEST_VOID = 0.0015
+_SMALLEST_TILE = 0.006
 _SMALLEST_SPECIMEN = 0.03
 # More voids than this are pores, gaps or clipped shadows.
 _MOST_VOIDS = 8
 # How far a soft rim may reach, as a share of the side.
 _WIDEST_RIM = 0.07
+# A picture with more flat area than this beside its voids is artwork or a segmentation.
+_MOSTLY_FLAT = 0.5
+_CORNERS = (0, 0, -1, -1), (0, -1, 0, -1)
 
 
 def find_surround(plains: Plains, tones: Tones) -> list[Intrusion]:
@@ -34,63 +38,73 @@ def find_surround(plains: Plains, tones: Tones) -> list[Intrusion]:
 
 def _filled_in(plains: Plains, tones: Tones) -> list[Intrusion]:
     """Areas that software has given one value."""
-    cells = plains.cells
-    flat = plains.roughness <= 1e-5 * tones.span
-    if np.count_nonzero(flat) < _SMALLEST_VOID * cells.size / 2:
+    cells, exactly = plains.cells, 1e-5 * tones.span
+    flat = plains.roughness <= exactly
+    count = np.count_nonzero(flat)
+    if not _SMALLEST_VOID / 2 < count / cells.size < 1 - _SMALLEST_SPECIMEN:
         return []
-    levels, counts = np.unique(cells[flat], return_counts=True)
     # The specimen's own background may be the largest flat area, but not the one at a corner.
-    corners = (0, 0, -1, -1), (0, -1, 0, -1)
-    for level in dict.fromkeys([*cells[corners][flat[corners]], levels[counts.argmax()]]):
+    levels, counts = np.unique(cells[flat], return_counts=True)
+    for level in dict.fromkeys([*cells[_CORNERS][flat[_CORNERS]], levels[counts.argmax()]]):
         distances = np.abs(cells - level)
-        void = grown(flat & (distances <= 1e-5 * tones.span), 1)
-        labels, voids = pieces(void)
-        voids = [piece for piece in voids if piece[1] >= _SMALLEST_VOID * cells.size]
-        rest = ~grown(void, 1)
-        if not voids or np.count_nonzero(rest & ~flat) < _SMALLEST_SPECIMEN * cells.size:
-            continue
-        tiles = [piece for piece in voids if piece[1] > 0.93 * piece[2].area]
-        outer = [piece for piece in voids if (labels == piece[0])[[0, -1]].any()]
-        outer += [piece for piece in voids if (labels == piece[0])[:, [0, -1]].any()]
-        if _is_circle(~pixels_of(labels, outer)):
-            return [intrusion_at("surround", _with_rim(pixels_of(labels, outer), distances))]
-        if np.mean(flat[rest]) > 0.3 or len(tiles) > _MOST_VOIDS:
-            continue
-        alone = len(voids) <= _MOST_VOIDS and pixels_of(labels, voids).sum() > 0.9 * void.sum()
-        chosen = voids if alone else tiles
-        empty = pixels_of(labels, chosen)
-        if chosen and _is_abrupt(empty, distances) and _is_one_solid(~grown(empty, 1), void):
-            if chosen == tiles:
-                areas = [_with_rim(labels == label, distances) for label, _, _ in tiles]
-                return [intrusion_at("missing", area) for area in areas]
-            return [intrusion_at("surround", _with_rim(empty, distances))]
+        if found := _voids(flat & (distances <= exactly), flat, distances):
+            return found
     return []
+
+
+def _voids(seeds: Mask, flat: Mask, distances: Grey) -> list[Intrusion]:
+    """The empty areas round `seeds`, which are flat at one level, unless they are background."""
+    # JPEG disturbs the level for a few cells inside an area's edge.
+    nearby = grown(seeds, 4)
+    if nearby.all():
+        return []
+    void = nearby & (distances <= 0.15 * np.median(distances[~nearby][::7])) | grown(seeds, 1)
+    labels, voids = pieces(void)
+    voids = [piece for piece in voids if piece.area >= _SMALLEST_VOID * void.size]
+    edge = np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
+    outer = pixels_of(labels, [piece for piece in voids if piece.label in edge])
+    if _is_circle(~outer):
+        return [intrusion_at("surround", _with_rim(outer, distances))]
+    large = [piece for piece in voids[: 2 * _MOST_VOIDS] if piece.area > _SMALLEST_TILE * void.size]
+    tiles = [piece for piece in large if _is_square_cut(labels == piece.label)]
+    alone = len(voids) <= _MOST_VOIDS and sum(piece.area for piece in voids) > 0.85 * void.sum()
+    chosen = voids if alone else tiles
+    if not 0 < len(chosen) <= _MOST_VOIDS or np.mean(flat[~nearby]) > _MOSTLY_FLAT:
+        return []
+    empty = pixels_of(labels, chosen)
+    if not _is_abrupt(empty, distances):
+        return []
+    if chosen == tiles:
+        return [intrusion_at("missing", _with_rim(labels == t.label, distances)) for t in tiles]
+    solid = _is_one_solid(~grown(empty, 1), void)
+    return [intrusion_at("surround", _with_rim(empty, distances))] if solid else []
 
 
 def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
     """The noisy dark round an eyepiece's field, or the plain ground round a dish."""
-    corners = (1, 1, -2, -2), (1, -2, 1, -2)
-    levels = plains.cells[corners]
+    levels = plains.cells[_CORNERS]
     level = float(levels[np.abs(levels - tones.median).argsort()[2]])
     contrast = abs(level - tones.median)
-    plain = (plains.roughness[corners] < 0.15 * contrast) & (abs(levels - level) < 0.15 * contrast)
+    uneven = np.maximum(plains.roughness[_CORNERS], np.abs(levels - level))
+    plain = uneven < 0.15 * contrast
     if np.count_nonzero(plain) < 2:
         return []
     distances = np.abs(plains.cells - level)
-    empty = (distances < 0.3 * contrast) & (plains.roughness < 0.2 * contrast)
-    labels, voids = pieces(empty)
-    void = pixels_of(labels, [piece for piece in voids if piece[0] in labels[corners][plain]])
-    _, parts = found = pieces(~void)
-    if not parts or not void.any():
+    labels, voids = pieces((distances < 0.3 * contrast) & (plains.roughness < 0.2 * contrast))
+    cornered = labels[_CORNERS][plain].tolist()
+    labels, parts = pieces(~pixels_of(labels, [one for one in voids if one.label in cornered]))
+    if not parts:
         return []
-    hull = np.zeros(void.shape, np.uint8)
-    points = cv2.findNonZero((found[0] == parts[0][0]).view(np.uint8))
-    cv2.fillConvexPoly(hull, cv2.convexHull(points), 1)
-    field = hull.view(bool)
-    textured = plains.roughness[grown(field, -4)] > 0.02 * contrast
-    if parts[0][1] < 0.9 * field.sum() or not _is_circle(field) or textured.mean() < 0.05:
+    # Dark parts of the specimen run into the surround, and dent the field's outline.
+    hull = np.zeros(labels.shape, np.uint8)
+    outline = cv2.findContours(
+        (labels == parts[0].label).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )[0][0]
+    field = cv2.fillConvexPoly(hull, cv2.convexHull(outline), 1) > 0
+    if parts[0].area < 0.85 * field.sum() or not _is_circle(field):
         return []
-    return [intrusion_at("surround", _with_rim(~field, distances))]
+    textured = plains.roughness[grown(field, -4)] > 0.005 * contrast
+    return [intrusion_at("surround", _with_rim(~field, distances))] * bool(textured.mean() > 0.05)
 
 
 def _is_circle(field: Mask) -> bool:
@@ -111,6 +125,16 @@ def _is_circle(field: Mask) -> bool:
     return bool(around and sized and np.quantile(errors, 0.8) < 0.8 + 0.008 * radius)
 
 
+def _is_square_cut(void: Mask) -> bool:
+    """Whether the outline is a few level and upright lines, as round whole tiles."""
+    outlines, _ = cv2.findContours(void.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    corners = [cv2.approxPolyDP(outline, 2, closed=True)[:, 0] for outline in outlines]
+    steps = np.abs(np.vstack([points - np.roll(points, 1, axis=0) for points in corners]))
+    straight = steps.max(axis=1) >= np.maximum(8 * steps.min(axis=1), 8)
+    stout = np.count_nonzero(grown(void, -3)) > 0.35 * np.count_nonzero(void)
+    return bool(stout and len(steps) <= 24 and steps[straight].sum() > 0.85 * steps.sum())
+
+
 def _is_abrupt(void: Mask, distances: Grey) -> bool:
     """An overexposed area fades into the specimen instead."""
     ring, beyond = grown(void, 2) & ~grown(void, 1), ~grown(void, 3)
@@ -126,12 +150,21 @@ def _is_one_solid(rest: Mask, void: Mask) -> bool:
 
 def _with_rim(void: Mask, distances: Grey) -> Mask:
     """Grown over the cells that are partly empty, or dimmed by a soft edge."""
+    widest = int(_WIDEST_RIM * min(void.shape))
+    inner = np.sort(distances[~grown(void, widest // 2)][::3])
+    if not inner.size:
+        return grown(void, 1)
+    # Slivers, as at the tip of a wedge, show only in being nearer the level than any specimen is.
+    nearest, usual, upper = inner[np.array([3, 50, 84]) * inner.size // 100]
+    spread = upper - usual
+    labels, parts = pieces(void | (distances < nearest - 2 * spread))
+    joined = np.unique(labels[void]).tolist()
+    void = pixels_of(labels, [part for part in parts if part.label in joined])
     depth = cv2.distanceTransform((~void).view(np.uint8), cv2.DIST_L2, 3)
-    rings, widest = (
-        np.ceil(depth - 0.45).astype(np.intp).ravel(),
-        int(_WIDEST_RIM * min(void.shape)),
-    )
-    means = np.bincount(rings, distances.ravel()) / np.maximum(np.bincount(rings), 1)
-    settled = np.median(means[: 2 * widest + 2][-widest - 1 :])
-    rim = int(np.argmax(means[: widest + 1] > 0.88 * settled)) - 1
-    return np.asarray(rings.reshape(void.shape) <= max(rim, 1))
+    rings = np.ceil(depth - 0.45).astype(np.intp)
+    means = np.bincount(rings.ravel(), distances.ravel()) / np.bincount(rings.ravel()).clip(1)
+    # The rim ends where the tones stop climbing.
+    means = means[: widest + 2]
+    settled = (np.diff(means) < 0.15 * spread) & (means[:-1] > 0.7 * means.max())
+    rim = int(settled.argmax()) - 1 if settled.any() else widest
+    return np.asarray(rings <= max(rim, 1))
