@@ -14,7 +14,7 @@ from texture_scale.image.region import Region
 from texture_scale.specimen import Exclusion, Specimen
 from texture_scale.types import Samples
 
-__all__ = ["Caution", "Measurement", "Result", "common_fields"]
+__all__ = ["Caution", "Measurement", "common_fields"]
 
 _THUMBNAIL_PX = FRAME_PX // 2
 
@@ -97,6 +97,3 @@ def common_fields(found: Specimen, shown: Specimen | None = None) -> _CommonFiel
         pixel_size_source=picture.pixel_size_source,
         thumbnail=(shown or found).backdrop(_THUMBNAIL_PX),
     )
-
-
-Result = Measurement

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from texture_scale.types import Grey
+from texture_scale.types import Grey, Samples
 
 # An image up to this many pixels is measured whole, at its own resolution.
 BUDGET_PX = 1100 * 1100
@@ -26,6 +26,12 @@ def reduced(grey: Grey, factor: int) -> Grey:
     whole_blocks = grey[: rows * factor, : columns * factor]
     means = cv2.resize(whole_blocks, (columns, rows), interpolation=cv2.INTER_AREA)
     return np.asarray(means, np.float32)
+
+
+def halved(pixels: Samples) -> Samples:
+    """Means of 2×2 blocks. OpenCV halves twice in far less time than it takes to quarter."""
+    rows, columns = pixels.shape[0] // 2, pixels.shape[1] // 2
+    return np.asarray(cv2.resize(pixels[: 2 * rows, : 2 * columns], (columns, rows)))
 
 
 def tiles(grey: Grey, side: int, count: int) -> list[Grey]:

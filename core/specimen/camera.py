@@ -1,13 +1,14 @@
 """What the camera or the stitching did to the specimen: undone where safe, and otherwise named."""
 
 import math
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
 from texture_scale.image.caution import Caution
 from texture_scale.image.tones import sample_of
-from texture_scale.types import Grey, Mask
+from texture_scale.types import Grey, Indices, Mask
 
 MOSAIC_REMOVED = Caution(
     "raw_mosaic",
@@ -16,6 +17,7 @@ MOSAIC_REMOVED = Caution(
 )
 # The four sites differ by this share of the contrast before a mosaic moves a length.
 _WEAKEST_MOSAIC = 0.08
+_CELLS_TRIED = 1500
 # 1 − sin⁸(ω/2): it stops a period of two pixels, and passes 94% of a period of four.
 _NOTCH = np.array([-1, 8, -28, 56, 186, 56, -28, 8, -1], np.float32) / 256
 
@@ -25,25 +27,31 @@ _CLIPPED_SHARE = 0.1
 
 def mosaic_sites(grey: Grey, valid: Mask | None) -> Grey | None:
     """The mean and spread at each site of a 2×2 mosaic, if the image lies under one."""
-    step = 2 * max(1, math.isqrt(grey.size) // 96)
-    rows, columns = (side // 2 * 2 for side in grey.shape)
-    places = [(slice(y, rows, step), slice(x, columns, step)) for y in (0, 1) for x in (0, 1)]
-    sites = np.array([grey[place].ravel() for place in places], float)
+    rows, columns = _places(*grey.shape)
     if valid is not None:
-        sites = sites[:, np.all([valid[place].ravel() for place in places], axis=0)]
+        whole = valid[rows, columns].all(axis=0)
+        rows, columns = rows[:, whole], columns[:, whole]
+    sites = grey[rows, columns].astype(float)
     if sites.shape[1] < 100:
         return None
     means, spreads = sites.mean(axis=1), sites.std(axis=1)
     chance = (sites - sites.mean(axis=0)).std(axis=1).max() / math.sqrt(sites.shape[1])
     if means.std() <= max(_WEAKEST_MOSAIC * spreads.mean(), 4 * chance) or not spreads.min():
         return None
-    # A pattern whose period divides the step looks the same, but not from the next cell along.
-    middle = grey[rows // 4 * 2 :][:32, : columns // 2 * 2].reshape(-1, 2, columns // 2, 2)
-    again = middle.mean(axis=(0, 2), dtype=float).ravel()
-    expected = means - means.mean()
-    if (again - again.mean()) @ expected < 0.4 * expected @ expected:
+    # Under a mosaic every site sees much the same picture. Lines ruled at even places do not.
+    if spreads.min() < 0.1 * spreads.max() or np.mean(np.ptp(sites, axis=0) == 0) > 0.5:
         return None
-    return np.array([means, spreads], np.float32).T.reshape(2, 2, 2)
+    kept = np.ones(grey.shape, np.uint8) if valid is None else valid.view(np.uint8)
+    exact = [cv2.meanStdDev(grey[y::2, x::2], mask=kept[y::2, x::2]) for y, x in np.ndindex(2, 2)]
+    return np.array(exact, np.float32).reshape(2, 2, 2)
+
+
+@lru_cache(maxsize=8)
+def _places(rows: int, columns: int) -> tuple[Indices, Indices]:
+    """The four pixels of cells that lie at random, so as to beat against no pattern."""
+    rng = np.random.default_rng(0)
+    tops, lefts = (2 * rng.integers(side // 2, size=_CELLS_TRIED) for side in (rows, columns))
+    return np.sort(tops) + np.array([[0], [0], [1], [1]]), lefts + np.array([[0], [1], [0], [1]])
 
 
 def balanced(grey: Grey, sites: Grey) -> Grey:

@@ -6,14 +6,15 @@ import cv2
 import numpy as np
 
 from texture_scale.image.lighting import without_lighting
+from texture_scale.image.views import halved
 from texture_scale.types import Grey, Samples
 
 # Rec. 601, as in the loader.
 _LUMA = np.array([0.299, 0.587, 0.114])
 CHANNELS = {"red": 0, "green": 1, "blue": 2}
 
-# Colour is judged on about this many blocks a side, which averages away a camera's colour noise.
-_BLOCKS = 128
+# Colour is judged on one to two times this many blocks a side, which averages away a camera's colour noise.
+_FEWEST_BLOCKS = 120
 # Colour starts to count at these multiples of luma's contrast, and counts fully at twice them.
 # Both were set just above what plain fabrics and woods show. The first is for colour that luma
 # cannot predict, as in a check with a third hue. The second is for colour that follows a faint
@@ -34,13 +35,14 @@ def channel(rgb: Samples, name: str) -> Grey:
 def colour_weights(rgb: Samples) -> Grey | None:
     """Weights for red, green and blue that keep the pattern, or None if luma keeps it."""
     small = _blocks(rgb)
-    brightness = float(np.abs(small[::4, ::4]).mean(axis=(0, 1)).max())
+    brightness = max(cv2.mean(np.abs(small)))
     if rgb.dtype == np.uint8:
         brightness = max(brightness, _DIMMEST_BYTE)
     if brightness == 0:
         return None
-    planes = np.array([without_lighting(plane / brightness).ravel() for plane in cv2.split(small)])
-    covariance = (planes @ planes.T).astype(float) / planes.shape[1]
+    planes = np.array([without_lighting(plane).ravel() for plane in cv2.split(small)])
+    planes /= np.float32(brightness)
+    covariance = np.array([[np.dot(a, b) for a in planes] for b in planes], float) / len(planes[0])
     luma_variance = _LUMA @ covariance @ _LUMA + 1e-12
     to_chroma = np.eye(3) - _LUMA
     with_luma = to_chroma @ covariance @ _LUMA
@@ -70,8 +72,6 @@ def mixed(rgb: Samples, weights: Grey) -> Grey:
 
 
 def _blocks(rgb: Samples) -> Samples:
-    # Halving is the one reduction for which OpenCV has a fast path in colour.
-    while min(rgb.shape[:2]) >= 2 * _BLOCKS - 16:
-        rows, columns = rgb.shape[0] // 2, rgb.shape[1] // 2
-        rgb = cv2.resize(rgb[: 2 * rows, : 2 * columns], (columns, rows))
+    while min(rgb.shape[:2]) >= 2 * _FEWEST_BLOCKS:
+        rgb = halved(rgb)
     return rgb.astype(np.float32)

@@ -151,7 +151,15 @@ def _developed(
     if clipped := camera.clipped_share(plain, valid):
         warnings.append(camera.clipping_caution(clipped))
     return Specimen(
-        picture, box, grey, lightness, valid, name, warnings=tuple(warnings), clipped=clipped
+        picture,
+        box,
+        grey,
+        lightness,
+        valid,
+        name,
+        warnings=tuple(warnings),
+        clipped=clipped,
+        colour_counts=picture.rgb is not None and colour == "auto",
     )
 
 
@@ -164,7 +172,7 @@ def _repaired(grey: Grey, valid: Mask | None, plains: Plains | None) -> tuple[Gr
         grey = camera.without_mosaic(_covered(camera.balanced(grey, sites), valid))
         warnings.append(camera.MOSAIC_REMOVED)
     plains = plains if plains and not warnings else Plains(grey)
-    if curves := shading.tile_shading(plains.cells):
+    if curves := shading.tile_shading(plains.cells, plains.cell_px):
         grey = shading.without_shading(grey, curves)
         warnings.append(shading.SHADING_REMOVED)
     return grey, warnings

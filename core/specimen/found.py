@@ -17,6 +17,7 @@ from texture_scale.types import Grey, Mask, Samples
 
 Point = tuple[float, float]
 
+_MUCH_MORE = 1.3
 _BLUR_PATCHES = 4
 _BLUR_PATCH_PX = 256
 
@@ -47,6 +48,7 @@ class Specimen:
         colour: `luma`, `red`, `green`, `blue`, or a `mix` that shows what luma would lose.
         scale_bar: The two ends of a burnt-in scale bar, each as x and y in the original.
         clipped: The share that is lost in pure white or black, if it is large enough to matter.
+        colour_counts: Whether a measure may look at `picture.rgb` too, as `colour="auto"` allows.
     """
 
     picture: Picture
@@ -59,6 +61,7 @@ class Specimen:
     warnings: tuple[Caution, ...] = ()
     scale_bar: tuple[Point, Point] | None = None
     clipped: float = 0.0
+    colour_counts: bool = False
 
     @property
     def region(self) -> Region:
@@ -96,6 +99,13 @@ class Specimen:
         With an odd margin, `symmetric` adds the row or column that a flipped image would have.
         """
         box = self.box.central_square()
+        if self.valid is not None and box != self.box:
+            wide = self.box.shape[1] > self.box.shape[0]
+            totals = np.cumsum(np.append(0, np.count_nonzero(self.valid, axis=0 if wide else 1)))
+            held = totals[box.shape[0] :] - totals[: -box.shape[0]]
+            if held.max() > _MUCH_MORE * held[(len(held) - 1) // 2]:
+                shift = int(held.argmax()) - (len(held) - 1) // 2
+                return self._cut(box.moved(0, shift) if wide else box.moved(shift, 0))
         if symmetric:
             down, right = ((whole - box.shape[0]) % 2 for whole in self.box.shape)
             box = box._replace(bottom=box.bottom + down, right=box.right + right)

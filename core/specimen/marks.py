@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from texture_scale.image.box import Box
-from texture_scale.image.tones import sample_of
+from texture_scale.image.tones import quantile, sample_of
+from texture_scale.image.views import halved
 from texture_scale.specimen.intrusion import Intrusion, Tones, grown, pieces, pixels_of
 from texture_scale.types import Grey, Mask, Samples
 
@@ -25,15 +26,22 @@ _CELL_PX = 4
 
 
 class _Ink:
-    """The pixels at one extreme of `plane`: the top if `sign` is 1, and the bottom if -1."""
+    """The pixels near one `extreme` of `plane`, whose specimen has the sorted values `sample`."""
 
-    def __init__(self, plane: Samples, sign: int, extreme: float, bulk: float, usual: float):
-        self.plane, self.sign, self.extreme = plane, sign, extreme
-        self.contrast = abs(extreme - usual)
-        self.depth = depth = max(0.4 * abs(extreme - bulk), 0.05 * self.contrast)
-        self.pixels = plane >= extreme - depth if sign > 0 else plane <= extreme + depth
+    def __init__(self, plane: Samples, extreme: float, sample: Samples) -> None:
+        self.plane, self.extreme, self.whole = plane, extreme, Box(0, 0, *plane.shape)
+        light = extreme > sample[sample.size // 2]
+        distances = np.abs((sample[::-1] if light else sample) - np.float32(extreme))
+        self.contrast = float(distances[sample.size // 2])
+        self.depth = max(0.4 * float(distances[sample.size // 50]), 0.05 * self.contrast)
+        self.pixels = plane >= extreme - self.depth if light else plane <= extreme + self.depth
         self.count = np.count_nonzero(self.pixels)
-        self.whole = Box(0, 0, *plane.shape)
+        # How many of them each cell holds. Most pictures are dismissed on this small grid.
+        self.cells = halved(halved(self.pixels.view(np.uint8) * np.uint8(_CELL_PX**2)))
+        pure, near, half = np.searchsorted(distances, self.contrast * np.array([0.05, 0.2, 0.5]))
+        self.near_share = near / sample.size
+        # Artwork, and saturated cells, are themselves drawn in this ink.
+        self.drawn = pure > 0.003 * sample.size and pure > 0.4 * (half - pure)
 
     def fading(self, box: Box) -> Grey:
         """How far each pixel is from the ink, where 1 is the specimen's usual level."""
@@ -75,65 +83,70 @@ def scale_bar_in(grey: Grey) -> Box | None:
 
 def _inks(grey: Grey, rgb: Samples | None, tones: Tones) -> Iterator[_Ink]:
     low, high, _, _ = cv2.minMaxLoc(grey)
-    for sign, extreme, share in ((1, high, 0.98), (-1, low, 0.02)):
-        if extreme != tones.median:
-            yield _Ink(grey, sign, extreme, tones.quantile(share), tones.median)
+    yield from (_Ink(grey, extreme, tones.sorted) for extreme in {low, high} - {tones.median})
     if rgb is not None:
-        red, green, blue = cv2.split(rgb)
-        chroma = cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue))
-        sample, most = np.sort(sample_of(chroma)), float(chroma.max())
-        bulk = float(sample[sample.size * 95 // 100])
-        if most > 2 * bulk and most > 0.3 * abs(high):
-            yield _Ink(chroma, 1, most, bulk, float(sample[sample.size // 2]))
+        sample = np.sort(sample_of(small := _chroma(halved(rgb))).astype(np.float32))
+        if small.max() > max(2 * sample[sample.size * 95 // 100], 0.3 * abs(high)):
+            yield _Ink(chroma := _chroma(rgb), float(chroma.max()), sample)
+
+
+def _chroma(rgb: Samples) -> Samples:
+    red, green, blue = cv2.split(rgb)
+    return np.asarray(cv2.max(cv2.absdiff(red, green), cv2.absdiff(green, blue)))
 
 
 def _solids(ink: _Ink) -> list[tuple[float, Intrusion]]:
-    """Bars, and plates that carry lettering."""
-    side, found = min(ink.whole.shape), []
-    shortest = max(_SHORTEST_BAR_PX, side // 22) | 1
-    for line in (np.ones((1, shortest), np.uint8), np.ones((2 * shortest + 1, 1), np.uint8)):
-        cores = cv2.erode(ink.pixels.view(np.uint8), line, borderValue=0)
-        if not cv2.hasNonZero(cores):
-            continue
-        runs = _outlines(cv2.dilate(cores, line))
-        # Among many runs of ink, a mark must lie near an edge and be very well drawn.
-        crowded = len(runs) > _MOST_RUNS or ink.count > _RARE_INK * ink.whole.area + sum(
-            r.area for r in runs[:_MOST_RUNS]
-        )
-        runs = [run for run in runs if not crowded or _in_margin(run, ink.whole, 0.2)]
-        runs.sort(key=lambda run: -max(run.shape))
-        solids = [one for run in runs[:_MOST_RUNS] if (one := _solid(ink, run, crowded))]
-        if len(line) > 1:
-            solids = [one for one in solids if one[1].box.shape[0] > 6 * one[1].box.shape[1]]
-        found += solids if len(solids) <= (2 if crowded else 6) else []
-    return found
+    """Bars, and plates that carry lettering, each with its step from the surroundings."""
+    shortest = max(_SHORTEST_BAR_PX, min(ink.whole.shape) // 22) | 1
+    level = _runs(ink, (1, shortest))
+    own = ink.count - sum(run.area for run in level[:_MOST_RUNS])
+    if not (ink.drawn or len(level) > _MOST_RUNS or own > _RARE_INK * ink.whole.area):
+        upright = [run for run in _runs(ink, (3 * shortest, 1)) if run.shape[0] > 6 * run.shape[1]]
+        runs = level + upright * (len(upright) <= 2)
+        return [one for run in runs if (one := _solid(ink, run, crowded=False))]
+    # Among the specimen's own runs of ink, a mark must lie near an edge, and be long and even.
+    runs = [run for run in level if _in_margin(run, ink.whole, 0.2)][:_MOST_RUNS]
+    if ink.drawn:
+        rival = level[2].shape[1] if len(level) > 2 else shortest
+        runs = [run for run in runs if run.shape[1] > 1.7 * rival and run.shape[0] > 2]
+    found = [one for run in runs if (one := _solid(ink, run, crowded=True))]
+    return found if len(found) <= 2 else []
 
 
-def _solid(ink: _Ink, box: Box, crowded: bool) -> tuple[float, Intrusion] | None:
-    if box.area > 0.12 * ink.whole.area or max(box.shape) > 0.7 * max(ink.whole.shape):
-        return None
-    box = _squared(ink.pixels, box)
-    thickness, length = sorted(box.shape)
+def _runs(ink: _Ink, shape: tuple[int, int]) -> list[Box]:
+    """The boxes round unbroken lines of ink of at least this shape, longest first."""
+    coarse = np.ones([max(1, side // _CELL_PX - 1) for side in shape], np.uint8)
+    if cv2.erode(ink.cells, coarse, borderValue=0).max() < _CELL_PX:
+        return []
+    line = np.ones(shape, np.uint8)
+    cores = cv2.erode(ink.pixels.view(np.uint8), line, borderValue=0)
+    runs = _outlines(cv2.dilate(cores, line)) if cv2.hasNonZero(cores) else []
+    return sorted(runs, key=lambda run: -max(run.shape))
+
+
+def _solid(ink: _Ink, run: Box, crowded: bool) -> tuple[float, Intrusion] | None:
     side = min(ink.whole.shape)
-    if length < max(_SHORTEST_BAR_PX, side / (14 if crowded else 22)):
+    shortest = 2 * _SHORTEST_BAR_PX if crowded else _SHORTEST_BAR_PX
+    shortest = max(shortest, side // (14 if crowded else 22))
+    if run.area > 0.12 * ink.whole.area or not shortest <= max(run.shape) < 0.7 * max(
+        ink.whole.shape
+    ):
+        return None
+    box = _squared(ink.pixels, run)
+    thickness, length = sorted(box.shape)
+    if length < shortest:
         return None
     fading, inked = ink.fading(box), ink.pixels[box.slices]
-    lettered = thickness > 14 and 0.02 < np.mean(fading[2:-2, 2:-2] > 0.6) < 0.45
-    if lettered:
-        kind, drawn = "label", _in_margin(box, ink.whole, 0.25)
+    if thickness > 14 and 0.02 < np.mean(fading[2:-2, 2:-2] > 0.6) < 0.45:
+        kind, shaped = "label", _in_margin(box, ink.whole, 0.25)
     else:
         slim = length > (4 if crowded else 1.7) * thickness and thickness < 0.08 * side
-        kind, drawn = "scale_bar", slim and inked.mean() > 0.93
-    if not drawn:
-        return None
-    step = _step(ink, box)
-    even = np.mean(fading[inked] < 0.02) > 0.45
-    clear = (
-        (even and step > 0.3 and length < 0.4 * side + 0.3 * side * (thickness > 2))
-        if crowded
-        else step > 0.25
-    )
-    return (step, Intrusion(kind, box)) if clear else None
+        kind, shaped = "scale_bar", slim and bool(inked.mean() > 0.93)
+    if crowded and shaped:
+        # A long hairline among other ink is more likely the glint on an edge.
+        shaped = np.mean(fading[inked] < 0.02) > 0.45 and (thickness > 2 or length < 0.3 * side)
+    step = _step(ink, box) if shaped else 0
+    return (step, Intrusion(kind, box)) if step > 0.25 else None
 
 
 def _squared(pixels: Mask, box: Box) -> Box:
@@ -160,7 +173,7 @@ def _step(ink: _Ink, box: Box) -> float:
         fading[top:bottom, :left].T[::-1],
         fading[top:bottom, right:].T,
     ]
-    own, steps = float(np.median(fading[inner.slices])), []
+    own, steps = quantile(fading[inner.slices], 0.5), []
     for lines in sides:
         if len(lines) > 3:
             profile = lines.mean(axis=1) - own
@@ -179,68 +192,66 @@ def _in_margin(box: Box, whole: Box, share: float) -> bool:
 
 def _caption(ink: _Ink, bar: Box) -> Box | None:
     """Beside a bar, any crowd of ink is taken for its caption, however poorly it is drawn."""
-    zone = bar.grown(max(28, min(ink.whole.shape) // 10)).within(ink.whole)
+    zone = bar.grown(max(20, min(ink.whole.shape) // 10)).within(ink.whole)
     near = ink.fading(zone) < max(0.2, ink.depth / ink.contrast)
     near[bar.grown(2).within(zone).relative_to(zone).slices] = False
-    usual = np.mean(np.abs(sample_of(ink.plane) - np.float32(ink.extreme)) < 0.2 * ink.contrast)
-    if np.count_nonzero(near) < _LEAST_INK_PX + usual * zone.area:
+    if np.count_nonzero(near) < _LEAST_INK_PX + ink.near_share * zone.area:
         return None
     return Box.around(near).moved(zone.top, zone.left)
 
 
 def _lettering(ink: _Ink, solids: list[Box]) -> list[Box]:
     """Groups of strokes, each of which holds a fair share of the ink that is not in `solids`."""
-    rows, columns = (side // _CELL_PX for side in ink.whole.shape)
-    pixels = ink.pixels[: rows * _CELL_PX, : columns * _CELL_PX].view(np.uint8) * np.uint8(16)
-    for box in solids:
-        pixels[box.grown(1).within(ink.whole).slices] = 0
-    # Two halvings are much quicker than one quartering.
-    counts = cv2.resize(cv2.resize(pixels, (2 * columns, 2 * rows)), (columns, rows))
-    total = float(cv2.sumElems(counts)[0])
-    if not _LEAST_INK_PX <= total < 2 * _RARE_INK * ink.whole.area:
+    if ink.count - sum(box.area for box in solids) > 2 * _RARE_INK * ink.whole.area:
         return []
+    counts = ink.cells.copy()
+    for box in solids:
+        counts[Box(*(edge // _CELL_PX for edge in box.grown(2).within(ink.whole))).slices] = 0
+    rows, columns = counts.shape
+    total = float(cv2.sumElems(counts)[0])
     least = max(_LEAST_INK_PX, _LABEL_SHARE * total)
-    if (
-        cv2.boxFilter(counts, cv2.CV_32F, (columns // 6 + 1, rows // 6 + 1), normalize=False).max()
-        < least
-    ):
+    line = columns // 3, rows // 8
+    if cv2.boxFilter(counts, cv2.CV_16U, line, normalize=False).max() < least:
         return []
     gap = max(5, min(rows, columns) // 25) | 1
     words = cv2.dilate((counts > 1).view(np.uint8), np.ones((1, gap), np.uint8))
     found = []
-    for cells in _outlines(words):
-        if cells.area * _CELL_PX**2 >= least and (amount := counts[cells.slices].sum()) >= least:
+    for cells in _outlines(words, least_area=max(2 * gap, least / _CELL_PX**2)):
+        if (amount := counts[cells.slices].sum()) >= least:
             box = Box(*(_CELL_PX * edge for edge in cells))
             if written := _writing(ink, box, amount / total):
                 found.append(written)
     return found
 
 
-def _outlines(pixels: Samples) -> list[Box]:
+def _outlines(pixels: Samples, least_area: float = 0) -> list[Box]:
     outlines, _ = cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    return [Box(y, x, y + h, x + w) for x, y, w, h in map(cv2.boundingRect, outlines)]
+    boxes = map(cv2.boundingRect, outlines)
+    return [Box(y, x, y + h, x + w) for x, y, w, h in boxes if w * h >= least_area]
 
 
 def _writing(ink: _Ink, box: Box, share: float) -> Box | None:
     """The box round the letters in `box`, if that is what it holds. `share` is its of the ink."""
     around = box.grown(5).within(ink.whole)
-    if min(box.shape) > 0.25 * min(ink.whole.shape):
+    cornered, thickness = _in_corner(box, ink.whole), min(box.shape)
+    if thickness > 0.2 * min(ink.whole.shape) or not (cornered or max(box.shape) > 2 * thickness):
         return None
     fading = ink.fading(around)
-    ground = float(np.sort(fading[::2, ::2], axis=None)[fading[::2, ::2].size * 7 // 10])
+    ground = quantile(fading[::2, ::2], 0.7)
     strokes = fading < 0.4 * ground
-    if ground < 0.3 or np.count_nonzero(fading < 0.12 * ground) < 0.15 * np.count_nonzero(strokes):
+    pure = np.count_nonzero(fading < 0.12 * ground) / max(np.count_nonzero(strokes), 1)
+    if ground < 0.3 or pure < max(0.15, 0.4 - share):
         return None
     labels, glyphs = pieces(strokes)
-    inked = set(np.unique(labels[ink.pixels[around.slices]]).tolist())
-    glyphs = [glyph for glyph in glyphs if glyph.label in inked and glyph.area >= 6]
+    inked = np.bincount(labels[ink.pixels[around.slices]], minlength=len(glyphs) + 1)
+    glyphs = [glyph for glyph in glyphs if inked[glyph.label] and glyph.area >= 6]
     if not glyphs:
         return None
     strokes = pixels_of(labels, glyphs)
     depth = cv2.distanceTransform(strokes.view(np.uint8), cv2.DIST_L2, 3)
-    width = max(1.0, 2 * float(np.quantile(depth[strokes], 0.97)) - 1)
+    width = max(1.0, 2 * quantile(depth[strokes], 0.97) - 1)
     halo = grown(strokes, 2) & ~grown(strokes, 1)
-    crisp = halo.any() and np.median(fading[halo]) > 0.8 * ground
+    crisp = halo.any() and quantile(fading[halo], 0.5) > 0.8 * ground
     if not crisp or strokes.sum() < 2.5 * len(glyphs) * width**2:
         return None
     solid = np.mean(fading[strokes] < 0.12 * ground)
@@ -250,11 +261,18 @@ def _writing(ink: _Ink, box: Box, share: float) -> Box | None:
     feet = np.array([glyph.box[2 if across else 3] for glyph in glyphs])
     feet = feet[heights >= max(5, 0.5 * heights.max())]
     in_line = (np.abs(feet[:, None] - feet) <= 1).sum(axis=1).max(initial=0)
-    if in_line >= max(3, 0.4 * len(feet)):
+    if in_line >= max(3 + ink.drawn, 0.5 * len(feet)) and min(tight.shape) < 0.15 * min(
+        ink.whole.shape
+    ):
         return tight if solid > 0.5 or (solid > 0.15 and solid + share > 0.5) else None
     # A letter or two could be anything, except in a corner or with most of the ink.
-    cornered = _in_corner(tight, ink.whole) and heights.max() > 8 and len(glyphs) <= 6
-    return tight if (cornered and solid > 0.45 and solid + share > 0.8) else None
+    cornered = cornered and heights.max() > 8 and len(glyphs) <= 6
+    plausible = (
+        not ink.drawn
+        and max(ink.whole.shape) > 200
+        and max(tight.shape) < 0.3 * min(ink.whole.shape)
+    )
+    return tight if (cornered and plausible and solid > 0.45 and solid + share > 0.85) else None
 
 
 def _in_corner(box: Box, whole: Box) -> bool:

@@ -10,7 +10,7 @@ from texture_scale.specimen.intrusion import Intrusion, Tones
 from texture_scale.specimen.marks import find_marks, scale_bar_in
 from texture_scale.specimen.plains import Plains
 from texture_scale.specimen.rulers import find_ruler
-from texture_scale.specimen.strips import find_strips, without
+from texture_scale.specimen.strips import find_slivers, find_strips, without
 from texture_scale.specimen.surround import find_surround
 from texture_scale.types import Grey, Samples
 
@@ -42,25 +42,31 @@ def search(grey: Grey, rgb: Samples | None, stated_bars: list[Box]) -> Findings:
 
     factor = reduction(grey[box.slices])
     small = reduced(grey[box.slices], factor)
-    plains = Plains(small)
-    areas = [
-        area.placed(plains.cell_px, Box(0, 0, *small.shape))
-        for area in find_surround(plains, tones)
-    ]
+    plains, within = Plains(small), Box(0, 0, *small.shape)
+    areas = [area.placed(plains.cell_px, within) for area in find_surround(plains, tones)]
     areas += find_ruler(small, plains)
-    if areas:
-        # Their levels would hide the ink of marks, or pass for it.
-        small = small.copy()
-        for area in areas:
-            small[area.box.slices][area.pixels] = tones.median
-    colours = (
-        None if rgb is None else rgb[box.slices][::factor, ::factor][: len(small), : small.shape[1]]
+    areas += find_slivers(_painted_over(small, areas, tones.median), tones)
+    colours = None
+    if rgb is not None:
+        colours = rgb[box.slices][::factor, ::factor][within.slices]
+        colours = _painted_over(colours, areas, 0)
+    marks = find_marks(_painted_over(small, areas, tones.median), colours, tones)
+    marks = [mark.placed(factor, box) for mark in marks]
+    found += [area.placed(factor, box) for area in areas]
+    merged = _merged(marks, box, factor)
+    if marks and _is_all_there_is(grey, found + merged, marks):
+        marks = merged = []
+    return Findings(
+        found + merged, _scale_bar(grey, found + marks), plains if box == whole else None
     )
-    marks = [mark.placed(factor, box) for mark in find_marks(small, colours, tones)]
-    found += [area.placed(factor, box) for area in areas] + _merged(marks, box, factor)
-    if marks and _is_all_there_is(grey, found, marks):
-        found, marks = [one for one in found if one.kind != "scale_bar"], []
-    return Findings(found, _scale_bar(grey, found, marks), plains if box == whole else None)
+
+
+def _painted_over(pixels: Samples, areas: list[Intrusion], level: float) -> Samples:
+    """Areas that have been found would hide the ink of marks, or pass for it."""
+    pixels = pixels.copy() if areas else pixels
+    for area in areas:
+        pixels[area.box.slices][area.pixels] = level
+    return pixels
 
 
 def _merged(marks: list[Intrusion], within: Box, factor: int) -> list[Intrusion]:
@@ -68,7 +74,11 @@ def _merged(marks: list[Intrusion], within: Box, factor: int) -> list[Intrusion]
     merged: list[Intrusion] = []
     for mark in marks:
         margin = factor * _MARK_MARGIN_PX + min(min(mark.box.shape) // 8, 8)
-        kind, box = mark.kind, mark.box.grown(margin).within(within)
+        # Only the clearest bar is called one. The others are mostly strokes of large letters.
+        kind, box = (
+            "label" if any(m.kind == "scale_bar" for m in merged) else mark.kind,
+            mark.box.grown(margin).within(within),
+        )
         for other in [other for other in merged if other.box.grown(margin).within(box).area]:
             merged.remove(other)
             kind = "scale_bar" if other.kind == "scale_bar" else kind
@@ -87,12 +97,11 @@ def _is_all_there_is(grey: Grey, found: list[Intrusion], marks: list[Intrusion])
     return bool(rest.any() and np.ptp(grey[rest]) == 0)
 
 
-def _scale_bar(grey: Grey, found: list[Intrusion], marks: list[Intrusion]) -> Box | None:
-    """The one in an information bar, or else the clearest free one, or else one on a plate."""
-    bars = [one for one in found if one.kind == "information_bar"]
-    for one in bars + marks + [one for one in found if one.kind == "label"]:
+def _scale_bar(grey: Grey, found: list[Intrusion]) -> Box | None:
+    """The one in an information bar, or else the clearest of the marks."""
+    for one in found:
         if one.kind == "scale_bar":
             return one.box
-        if (one in bars or one in found) and (bar := scale_bar_in(grey[one.box.slices])):
+        if one.kind == "information_bar" and (bar := scale_bar_in(grey[one.box.slices])):
             return bar.moved(one.box.top, one.box.left)
     return None

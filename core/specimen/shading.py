@@ -19,8 +19,12 @@ SHADING_REMOVED = Caution(
     "specimen to all.",
 )
 _MOST_TILES = 16
+_SMALLEST_TILE_PX = 60
 # The tiles' frequency must have this many times the power of its neighbours, in both directions.
 _PROMINENCE = 8
+# The domes must have this many times the variance of any other broad change in lightness.
+_CLEARNESS = 2
+_FEW_TILES = 3.6
 _PADDING = 8
 _PHASES = 48
 
@@ -31,26 +35,31 @@ class _Domes:
 
     period: float
     curve: Floats
-    creased: float
+    depth: float
 
 
-def tile_shading(cells: Grey) -> tuple[Floats, Floats] | None:
+def tile_shading(cells: Grey, cell_px: int) -> tuple[Floats, Floats] | None:
     """The shading down and across a coarse copy of the image, if it is stitched."""
     profiles = [cells.mean(axis=1, dtype=float), cells.mean(axis=0, dtype=float)]
     periods = []
     for profile in profiles:
-        if (period := _period(profile)) is None:
+        if (period := _period(profile, max(8, _SMALLEST_TILE_PX // cell_px))) is None:
             return None
         periods.append(period)
-    down, across = map(_domes, profiles, periods)
-    if down is None or across is None or down.creased * across.creased < 0:
+    if max(periods) > 2.1 * min(periods):
+        return None
+    down = _domes(profiles[0], periods[0])
+    across = down and _domes(profiles[1], periods[1])
+    if down is None or across is None or not 0.2 < down.depth / across.depth < 5:
         return None
     rest = cells - np.add.outer(down.curve, across.curve).astype(np.float32)
     rest -= cv2.blur(rest, (round(across.period), round(down.period)))
     y, x = round(down.period), round(across.period)
+    # A fine weave repeats at some lag or other whatever the tiles do.
+    texture, rest = rest.var(), cv2.blur(rest, (x // 5, y // 5))
     repeating = (np.mean(rest[y:] * rest[:-y]) + np.mean(rest[:, x:] * rest[:, :-x])) / 2
     shading = down.curve.var() + across.curve.var()
-    if repeating > 0.1 * shading + 0.05 * rest.var() or rest.var() < 0.003 * shading:
+    if repeating > 0.02 * shading + 0.2 * rest.var() or not 0.003 < texture / shading < 50:
         return None
     return down.curve, across.curve
 
@@ -70,12 +79,17 @@ def without_shading(grey: Grey, curves: tuple[Floats, Floats]) -> Grey:
     return np.asarray(grey / (1 + shading / level))
 
 
-def _period(profile: Floats) -> float | None:
+def _period(profile: Floats, shortest: int) -> float | None:
     count = len(profile)
     slope = np.linspace(-1, 1, count)
     level = profile - profile.mean() - slope * (slope @ profile) / (slope @ slope)
     power = np.abs(np.fft.rfft(level, _PADDING * count)) ** 2
-    first, last = int(1.8 * _PADDING), min(_MOST_TILES, count // 8) * _PADDING + _PADDING // 2
+    first, last = (
+        int(1.8 * _PADDING),
+        min(_MOST_TILES, count // shortest) * _PADDING + _PADDING // 2,
+    )
+    if last <= first:
+        return None
     peak = first + int(power[first:last].argmax())
     around = np.sort(power[max(0, peak - 6 * _PADDING) : peak + 6 * _PADDING])
     if peak == first or power[peak] <= _PROMINENCE * around[len(around) // 2]:
@@ -103,13 +117,24 @@ def _domes(profile: Floats, period: float) -> _Domes | None:
     offsets = (places / periods[:, None, None] + phases[:, None]) % 1 - 0.5
     square = offsets * offsets
     best = np.unravel_index(fit(square[..., None])[1].argmax(), offsets.shape[:2])
-    terms = np.column_stack([square[best], offsets[best]])
-    weights, by_domes = fit(terms)
-    angles = 2 * np.pi * np.outer(places / periods[best[0]], np.arange(1, min(period / 2, 13)))
-    waves = np.stack([np.cos(angles), np.sin(angles)], axis=-1).reshape(count, -1)
-    by_wave, by_any = fit(waves[:, :2])[1], fit(waves)[1]
-    if by_domes < by_wave or by_domes < 0.8 * by_any:
+    period, offset = float(periods[best[0]]), offsets[best]
+    # With so few tiles chance gives domes too, though seldom ones that end where the image does.
+    if count < _FEW_TILES * period and min(abs(offset[0]), abs(offset[-1])) < 0.35:
         return None
-    terms = np.column_stack([terms, square[best] ** 2])
-    curve = terms @ fit(terms)[0]
-    return _Domes(float(periods[best[0]]), curve - curve.mean(), float(weights[0]))
+    terms = np.column_stack([offset**2, offset**4, offset])
+    weights, by_domes = fit(terms)
+    curve = terms @ weights
+    misfit = profile - curve - trend @ (trend.T @ (profile - curve))
+    broad_misfit = np.convolve(misfit, np.ones(round(period / 4)) / round(period / 4), "same")
+    angles = 2 * np.pi * np.outer(places / period, np.arange(1, min(period / 2, 9)))
+    by_any = fit(np.hstack([np.cos(angles), np.sin(angles)]))[1]
+    # Any repeat takes up about one part in `count / period` of whatever does not repeat.
+    by_chance = 1.5 * (misfit @ misfit + by_domes - by_any) / (count / period - 1)
+    depth, crease = weights[0] / 4 + weights[1] / 16, weights[0] + weights[1] / 2
+    if (
+        by_domes < _CLEARNESS * broad_misfit @ broad_misfit
+        or by_any - by_domes > 0.03 * by_domes + by_chance
+        or crease * depth < 1.5 * depth**2
+    ):
+        return None
+    return _Domes(period, curve - curve.mean(), float(depth))

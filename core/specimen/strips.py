@@ -6,10 +6,11 @@ The plain lines of stripes, or of the background between sparse cells, recur in 
 
 from functools import lru_cache
 
+import cv2
 import numpy as np
 
 from texture_scale.image.box import Box
-from texture_scale.specimen.intrusion import MARGIN, Intrusion, Tones
+from texture_scale.specimen.intrusion import MARGIN, Intrusion, Tones, intrusion_at
 from texture_scale.specimen.rulers import has_ticks
 from texture_scale.types import Grey, Indices
 
@@ -18,11 +19,16 @@ _SAMPLES = 128
 _TOLERANCES = np.array([0.002, 0.03, 0.1], np.float32)[:, None]
 # A line counts for a strip if this much more of it is at one level than in the middle.
 _PLAINER_BY = 0.25
+# Some line near the edge is at least this plain, by tolerance.
+_PLAIN_LINE = np.array([0.6, 0.6, 0.85])[:, None]
 # Some bars float a few rows from the edge, so lines are first tried at these depths.
 _FIRST_DEPTHS = np.array([0, 0.003, 0.008, 0.016, 0.03, 0.05])
 # JPEG disturbs up to a block's worth of lines at a strip's inner edge.
 _RINGING_PX = 8
 _SHALLOWEST_BAR_PX = 12
+# Deeper wedges show on the coarse map of plain areas.
+_DEEPEST_SLIVER = 0.06
+_FOREIGN = 0.01
 
 
 def find_strips(grey: Grey, tones: Tones) -> list[Intrusion]:
@@ -56,11 +62,11 @@ def _strips_along(grey: Grey, box: Box, axis: int, tones: Tones) -> list[Intrusi
     depths = (count * _FIRST_DEPTHS).astype(int)
     middle = np.linspace(MARGIN * count, (1 - MARGIN) * count - 1, 9).astype(int)
     tried = np.concatenate([depths, count - 1 - depths, middle])
-    *_, excess = _plainness(lines[tried[:, None], places], tones)
-    outer = excess[:, : -len(middle)].reshape(len(_TOLERANCES), 2, -1).max(axis=2)
-    typical = np.median(excess[:, -len(middle) :], axis=1, keepdims=True)
+    *_, shares, excess = _plainness(lines[tried[:, None], places], tones)
+    typical = np.sort(excess[:, -len(middle) :])[:, len(middle) // 2, None].clip(max=0.4)
+    promising = (excess - typical > 1.5 * _PLAINER_BY) & (shares > _PLAIN_LINE)
     found = []
-    for far in np.flatnonzero((outer - np.minimum(typical, 0.4) > 1.5 * _PLAINER_BY).any(axis=0)):
+    for far in np.flatnonzero(promising[:, : -len(middle)].any(axis=0).reshape(2, -1).any(axis=1)):
         if strip := _strip(lines[::-1] if far else lines, tones):
             kind, depth = strip
             edges = list(box)
@@ -89,7 +95,7 @@ def _plainness(lines: Grey, tones: Tones) -> tuple[Grey, Grey, Grey, Grey]:
 def _strip(lines: Grey, tones: Tones) -> tuple[str, int] | None:
     """The kind and depth of a strip that starts at the first line."""
     reach = int(MARGIN * len(lines))
-    inner = np.arange(reach, len(lines) - reach, max(1, len(lines) // 640))
+    inner = np.arange(reach, len(lines) - reach, max(1, len(lines) // 320))
     sampled = lines[np.r_[:reach, inner][:, None], _places(lines.shape[1])]
     levels, widths, shares, excess = _plainness(sampled, tones)
     found = []
@@ -142,3 +148,30 @@ def _edge(lines: Grey, depth: int, level: float, near: float, still: float) -> i
     if settled <= near or start > _RINGING_PX or before > 0.35 * settled:
         return None
     return depth - 1 + start if start else None
+
+
+def find_slivers(grey: Grey, tones: Tones) -> list[Intrusion]:
+    """Thin wedges of one foreign level along part of a side, as a slight rotation leaves."""
+    found = []
+    for turns in range(4):
+        lines = np.rot90(grey, turns)
+        edge = np.sort(lines[0])
+        level = max(
+            edge[edge.size // 8], edge[-1 - edge.size // 8], key=lambda v: abs(v - tones.median)
+        )
+        contrast = abs(level - tones.median)
+        if not contrast or tones.share_near(level, 0.25 * contrast) > _FOREIGN:
+            continue
+        distances = np.abs(lines[: int(_DEEPEST_SLIVER * len(lines)) + 2] - level) / contrast
+        empty = distances[0] < 0.08
+        if np.count_nonzero(empty[1:] != empty[:-1]) > 8 or empty.mean() < 1 / 8:
+            continue
+        depths = np.logical_and.accumulate(distances < 0.6).sum(axis=0)
+        soft = np.logical_and.accumulate(distances < 0.15).sum(axis=0) < depths - 3
+        if np.mean(depths[empty] == len(distances)) < 0.1 and np.mean(soft[empty]) < 0.3:
+            # The tip goes on, thinner than a pixel, along the rest of the side.
+            depths = cv2.medianBlur(depths.astype(np.uint8)[None], 21) + 3
+            covered = np.zeros(grey.shape, bool)
+            np.rot90(covered, turns)[: len(distances)] = np.arange(len(distances))[:, None] < depths
+            found.append(intrusion_at("border", covered))
+    return found

@@ -24,10 +24,11 @@ _SMALLEST_TILE = 0.006
 _SMALLEST_SPECIMEN = 0.03
 # More voids than this are pores, gaps or clipped shadows.
 _MOST_VOIDS = 8
+_MOST_TILES = 5
 # How far a soft rim may reach, as a share of the side.
 _WIDEST_RIM = 0.07
-# A picture with more flat area than this beside its voids is artwork or a segmentation.
-_MOSTLY_FLAT = 0.5
+# A level that covers more of the specimen than this is one of its own.
+_FOREIGN = 0.02
 _CORNERS = (0, 0, -1, -1), (0, -1, 0, -1)
 
 
@@ -47,37 +48,49 @@ def _filled_in(plains: Plains, tones: Tones) -> list[Intrusion]:
     levels, counts = np.unique(cells[flat], return_counts=True)
     for level in dict.fromkeys([*cells[_CORNERS][flat[_CORNERS]], levels[counts.argmax()]]):
         distances = np.abs(cells - level)
-        if found := _voids(flat & (distances <= exactly), flat, distances):
+        seeds, at_level = flat & (distances <= exactly), np.abs(plains.points - level) <= exactly
+        if found := _voids(seeds, flat, at_level, distances):
             return found
     return []
 
 
-def _voids(seeds: Mask, flat: Mask, distances: Grey) -> list[Intrusion]:
-    """The empty areas round `seeds`, which are flat at one level, unless they are background."""
+def _voids(seeds: Mask, flat: Mask, at_level: Mask, distances: Grey) -> list[Intrusion]:
+    """The empty areas round `seeds`, which are flat at one level, unless they are specimen."""
     # JPEG disturbs the level for a few cells inside an area's edge.
     nearby = grown(seeds, 4)
-    if nearby.all():
+    if np.count_nonzero(~nearby) < _SMALLEST_SPECIMEN * seeds.size:
         return []
-    void = nearby & (distances <= 0.15 * np.median(distances[~nearby][::7])) | grown(seeds, 1)
+    usual = np.sort(distances[~nearby][::7])
+    void = nearby & (distances <= 0.15 * usual[usual.size // 2]) | grown(seeds, 1)
     labels, voids = pieces(void)
     voids = [piece for piece in voids if piece.area >= _SMALLEST_VOID * void.size]
-    edge = np.unique(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]))
-    outer = pixels_of(labels, [piece for piece in voids if piece.label in edge])
-    if _is_circle(~outer):
-        return [intrusion_at("surround", _with_rim(outer, distances))]
-    large = [piece for piece in voids[: 2 * _MOST_VOIDS] if piece.area > _SMALLEST_TILE * void.size]
+    edge = {*labels[[0, -1]].ravel().tolist(), *labels[:, [0, -1]].ravel().tolist()}
+    outer = [piece for piece in voids if piece.label in edge]
+    if outer and _is_circle(~pixels_of(labels, outer)):
+        return [intrusion_at("surround", _with_rim(pixels_of(labels, outer), distances))]
+
+    foreign = np.mean(at_level[~nearby]) < _FOREIGN
+    large = [piece for piece in voids[:_MOST_VOIDS] if piece.area > _SMALLEST_TILE * void.size]
     tiles = [piece for piece in large if _is_square_cut(labels == piece.label)]
-    alone = len(voids) <= _MOST_VOIDS and sum(piece.area for piece in voids) > 0.85 * void.sum()
-    chosen = voids if alone else tiles
-    if not 0 < len(chosen) <= _MOST_VOIDS or np.mean(flat[~nearby]) > _MOSTLY_FLAT:
-        return []
-    empty = pixels_of(labels, chosen)
-    if not _is_abrupt(empty, distances):
-        return []
-    if chosen == tiles:
-        return [intrusion_at("missing", _with_rim(labels == t.label, distances)) for t in tiles]
-    solid = _is_one_solid(~grown(empty, 1), void)
-    return [intrusion_at("surround", _with_rim(empty, distances))] if solid else []
+    if tiles and (len(tiles) == len(large) or not foreign):
+        empty = pixels_of(labels, tiles)
+        # Artwork has other plain areas as broad, and stripes recur from side to side.
+        stripes = [t for t in tiles if np.any(np.equal(t.box.shape, void.shape))]
+        few = len(stripes) < 2 and len(tiles) <= (_MOST_TILES if foreign else 2)
+        broadest = _breadth(empty) > 2.5 * (_breadth(flat & ~empty) + 1)
+        if few and broadest and _is_abrupt(empty, distances):
+            return [intrusion_at("missing", _with_rim(labels == t.label, distances)) for t in tiles]
+    elif foreign and outer and len(voids) <= _MOST_VOIDS and outer[0] == voids[0]:
+        empty = pixels_of(labels, voids)
+        alone = np.count_nonzero(empty) > 0.85 * np.count_nonzero(void)
+        if alone and _is_abrupt(empty, distances) and _is_one_solid(~grown(empty, 1), flat):
+            return [intrusion_at("surround", _with_rim(empty, distances))]
+    return []
+
+
+def _breadth(pixels: Mask) -> float:
+    """The radius of the largest square that fits."""
+    return float(cv2.distanceTransform(np.pad(pixels, 1).view(np.uint8), cv2.DIST_C, 3).max())
 
 
 def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
@@ -110,19 +123,23 @@ def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
 def _is_circle(field: Mask) -> bool:
     """Whether the edge of `field`, away from the picture's own, is much of one large circle."""
     rows, columns = np.nonzero(field & ~grown(field, -1))
-    if len(rows) < min(field.shape) / 2:
+    if len(rows) < 0.8 * min(field.shape):
         return False
+    rows, columns = rows[:: len(rows) // 200 + 1], columns[:: len(rows) // 200 + 1]
     kept = np.ones(len(rows), bool)
     terms = np.column_stack([2 * rows, 2 * columns, np.ones(len(rows))])
     for _ in range(3):
         y, x, rest = np.linalg.lstsq(terms[kept], (rows**2 + columns**2)[kept])[0]
         radius = np.sqrt(max(rest + y**2 + x**2, 0))
         errors = np.abs(np.hypot(rows - y, columns - x) - radius)
-        kept = errors <= np.quantile(errors, 0.8)
+        misfit = np.sort(errors)[len(errors) * 4 // 5]
+        if misfit > 0.1 * min(field.shape):
+            return False
+        kept = errors <= misfit
     # Three directions that surround the centre cannot come from one curved edge of an object.
     around = np.abs(np.mean(np.exp(1j * np.arctan2(rows - y, columns - x)))) < 0.75
     sized = 0.2 * min(field.shape) < radius < max(field.shape)
-    return bool(around and sized and np.quantile(errors, 0.8) < 0.8 + 0.008 * radius)
+    return bool(around and sized and misfit < 0.8 + 0.008 * radius)
 
 
 def _is_square_cut(void: Mask) -> bool:
@@ -141,11 +158,12 @@ def _is_abrupt(void: Mask, distances: Grey) -> bool:
     return bool(beyond.any() and distances[ring].mean() > 0.55 * distances[beyond].mean())
 
 
-def _is_one_solid(rest: Mask, void: Mask) -> bool:
+def _is_one_solid(rest: Mask, flat: Mask) -> bool:
+    """Whether it is one stout piece, with more to it than a few plain shapes."""
     _, parts = pieces(rest)
     area = np.count_nonzero(rest)
-    solid = grown(grown(rest & ~void, -4), 4)
-    return bool(parts and parts[0][1] > 0.9 * area and np.count_nonzero(solid) > 0.6 * area)
+    stout = np.count_nonzero(grown(grown(rest, -4), 4)) > 0.7 * area
+    return bool(stout and parts[0].area > 0.9 * area and np.mean(flat[rest]) < 0.5)
 
 
 def _with_rim(void: Mask, distances: Grey) -> Mask:

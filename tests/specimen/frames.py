@@ -65,7 +65,7 @@ def border(picture, rng):
 
 def turned_in_registration(picture, rng):
     rows, columns = picture.shape[:2]
-    turn = cv2.getRotationMatrix2D((columns / 2, rows / 2), rng.uniform(2, 12), 1)
+    turn = cv2.getRotationMatrix2D((columns / 2, rows / 2), 2 ** rng.uniform(-2, 3.5), 1)
     inside = cv2.warpAffine(np.ones((rows, columns), np.float32), turn, (columns, rows))
     return _faded(picture, inside, 0), picture
 
