@@ -3,10 +3,10 @@
 import math
 
 from texture_scale.estimation.blankness import shows_nothing
-from texture_scale.estimation.layout import SIDE, measure_layout
+from texture_scale.estimation.layout import measure_layout
 from texture_scale.estimators.model import Model
 from texture_scale.image.caution import Caution
-from texture_scale.image.frame import FRAME_PX, resample
+from texture_scale.image.frame import FRAME_PX
 from texture_scale.specimen import Specimen
 from texture_scale.specimen.sharpness import edge_blur_px
 from texture_scale.types import Floats, Grey
@@ -61,9 +61,8 @@ _TOO_FINE = Caution(
 )
 
 
-def image_cautions(square: Grey, small: Grey, rounded: bool = False) -> list[Caution]:
-    """Doubts about a square's content, from its own pixels and a smaller copy of them."""
-    small = resample(small, SIDE, SIDE)
+def image_cautions(square: Grey, small: Grey, rounded: bool) -> list[Caution]:
+    """Doubts about a square's content, from its own pixels and a copy of side `layout.SIDE`."""
     if shows_nothing(square, rounded, small):
         return [NEARLY_BLANK]
     layout = measure_layout(small)

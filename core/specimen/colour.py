@@ -13,7 +13,7 @@ from texture_scale.types import Grey, Samples
 _LUMA = np.array([0.299, 0.587, 0.114])
 CHANNELS = {"red": 0, "green": 1, "blue": 2}
 
-# Colour is judged on one to two times this many blocks a side, which averages away a camera's colour noise.
+# Colour is judged on the means of blocks, which have little of a camera's colour noise.
 _FEWEST_BLOCKS = 120
 # Colour starts to count at these multiples of luma's contrast, and counts fully at twice them.
 # Both were set just above what plain fabrics and woods show. The first is for colour that luma

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from texture_scale.image.box import Box
-from texture_scale.specimen.intrusion import grown, pieces
+from texture_scale.specimen.intrusion import grown, outlines_of
 from texture_scale.types import Grey, Indices, Mask
 
 # Larger numbers of gaps are filled together.
@@ -22,25 +22,35 @@ _MOST_COPIES = 16
 _SEAM_SCALES_PX = (27, 9, 3)
 
 
-def filled(grey: Grey, valid: Mask) -> Grey:
-    """A copy of `grey` that depends only on its `valid` pixels, and keeps those as they are."""
-    if not valid.any():
-        return np.zeros_like(grey)
+def filled(grey: Grey, valid: Mask | None) -> Grey:
+    """An array that depends only on the `valid` pixels of `grey`, and keeps those as they are."""
+    if valid is None:
+        return grey
     low, high, _, _ = cv2.minMaxLoc(grey, valid.view(np.uint8))
     rng = np.random.default_rng(0)
-    lighting = _lighting(grey, valid, rng)
-    detail = np.where(valid, grey, lighting) - lighting
-    known = valid.copy()
-    whole, reach = Box(0, 0, *grey.shape), _reach(detail, valid, rng)
-    _, gaps = pieces(~valid)
-    for box in [gap[2] for gap in gaps] if len(gaps) <= _MOST_GAPS else [whole]:
+    known, gaps = valid.copy(), ~valid
+    # In units of the specimen's range, squares neither overflow nor vanish.
+    detail = np.where(valid, grey, np.float32(low))
+    detail -= np.float32(low)
+    detail /= np.float32(high - low or 1)
+    down, across = _lighting(detail, valid, rng)
+    detail -= down @ across
+    detail[gaps] = 0
+    whole, scales = Box(0, 0, *grey.shape), _seam_scales(detail, valid, rng)
+    boxes = outlines_of(gaps)
+    for box in boxes if len(boxes) <= _MOST_GAPS else [whole]:
         for _ in range(_MOST_COPIES):
             left = Box.around(~known[box.slices]).moved(box.top, box.left)
             if not left.area:
                 break
             around = left.grown(2).within(whole)
-            _copy(detail, known, around, _best_shift(detail, known, around, rng), reach)
-    return np.where(valid, grey, np.clip(detail + lighting, low, high))
+            _copy(detail, known, around, _best_shift(detail, known, around, rng), scales)
+    detail += down @ across
+    detail.clip(0, 1, out=detail)
+    detail *= np.float32(high - low)
+    detail += np.float32(low)
+    np.copyto(detail, grey, where=valid)
+    return detail
 
 
 def _some(pixels: Mask, count: int, rng: np.random.Generator) -> Indices:
@@ -52,8 +62,8 @@ def _some(pixels: Mask, count: int, rng: np.random.Generator) -> Indices:
     return np.column_stack(np.divmod(places[:count], pixels.shape[1]))
 
 
-def _lighting(grey: Grey, valid: Mask, rng: np.random.Generator) -> Grey:
-    """The best quadratic surface, damped so that it stays level where nothing holds it."""
+def _lighting(grey: Grey, valid: Mask, rng: np.random.Generator) -> tuple[Grey, Grey]:
+    """Factors of the best quadratic surface, damped to stay level where nothing holds it."""
     places = _some(valid, 8000, rng)
     down, across = (np.vander(np.linspace(-1, 1, n), 3, increasing=True) for n in grey.shape)
     kept = np.add.outer(range(3), range(3)) <= 2
@@ -61,10 +71,10 @@ def _lighting(grey: Grey, valid: Mask, rng: np.random.Generator) -> Grey:
     damping = np.diag([0, *[1e-3 * len(terms)] * 5])
     weights = np.zeros((3, 3))
     weights[kept] = np.linalg.solve(terms.T @ terms + damping, terms.T @ grey[*places.T])
-    return np.asarray((down @ weights).astype(np.float32) @ across.T.astype(np.float32))
+    return (down @ weights).astype(np.float32), across.T.astype(np.float32)
 
 
-def _reach(detail: Grey, valid: Mask, rng: np.random.Generator) -> list[int]:
+def _seam_scales(detail: Grey, valid: Mask, rng: np.random.Generator) -> list[int]:
     """The scales over which neighbouring pixels are alike, and a seam would therefore show."""
     places, scales = _some(valid, 2000, rng), []
     for scale in _SEAM_SCALES_PX[:-1]:

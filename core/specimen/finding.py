@@ -5,22 +5,19 @@ from dataclasses import replace
 from texture_scale.errors import BlankImage, InvalidMask
 from texture_scale.image.arithmetic import default_arithmetic
 from texture_scale.image.box import Box
-from texture_scale.image.caution import Caution
 from texture_scale.image.choices import check_choices
 from texture_scale.image.picture import MIN_SIDE_FOR_LENGTHS, Picture
 from texture_scale.image.region import RegionLike
 from texture_scale.reading import ImageLike, Limits, load
 from texture_scale.reading.limits import DEFAULT_LIMITS
-from texture_scale.specimen import camera, shading
-from texture_scale.specimen.colour import CHANNELS, channel, colour_weights, mixed
+from texture_scale.specimen.developing import develop, luma_of
 from texture_scale.specimen.extent import Extent
 from texture_scale.specimen.filling import filled
 from texture_scale.specimen.found import Exclusion, Point, Specimen
 from texture_scale.specimen.intrusion import Intrusion, grown, intrusion_at
 from texture_scale.specimen.masks import MaskLike, read_mask
-from texture_scale.specimen.plains import Plains
 from texture_scale.specimen.search import search
-from texture_scale.types import Grey, Mask
+from texture_scale.types import Mask
 
 SpecimenLike = ImageLike | Specimen
 
@@ -63,13 +60,13 @@ def find_specimen(
     if mask is not None:
         extent = _masked(extent, read_mask(mask, picture, limits), picture.min_side)
     if specimen == "all":
-        return _developed(picture, extent, colour, repair=False)
+        return develop(picture, extent, colour, repair=False)
 
     extent, excluded = _without(picture, extent, _missing(picture, extent))
     searched = extent.box
     stated = [picture.box_of(bar).within(searched) for bar in picture.stated_bars]
     findings = search(
-        _covered(picture.grey[searched.slices], extent.valid),
+        filled(luma_of(picture, extent), extent.valid),
         None if picture.rgb is None else extent.blanked(picture.rgb),
         [bar.relative_to(searched) for bar in stated if bar.area],
     )
@@ -78,7 +75,7 @@ def find_specimen(
     )
     plains = None if more else findings.plains
     bar = findings.scale_bar and _ends(picture, findings.scale_bar.moved(*searched[:2]))
-    found = _developed(picture, extent, colour, repair=True, plains=plains)
+    found = develop(picture, extent, colour, repair=True, plains=plains)
     return replace(found, excluded=(*excluded, *more), scale_bar=bar)
 
 
@@ -123,56 +120,3 @@ def _ends(picture: Picture, bar: Box) -> tuple[Point, Point]:
     if at.width >= at.height:
         return (at.x, at.y + height / 2), (at.x + at.width, at.y + height / 2)
     return (at.x + at.width / 2, at.y), (at.x + at.width / 2, at.y + height)
-
-
-def _covered(grey: Grey, valid: Mask | None) -> Grey:
-    return grey if valid is None else filled(grey, valid)
-
-
-def _developed(
-    picture: Picture, extent: Extent, colour: str, repair: bool, plains: Plains | None = None
-) -> Specimen:
-    """The specimen's pixels in the colour that is to be measured."""
-    box, valid = extent.box, extent.valid
-    plain, weights = picture.grey[box.slices], None
-    if picture.rgb is not None and colour in CHANNELS:
-        plain, plains = channel(picture.rgb[box.slices], colour), None
-    elif picture.rgb is not None and colour == "auto":
-        weights = colour_weights(extent.blanked(picture.rgb))
-    name = colour if picture.rgb is not None and colour in CHANNELS else "luma"
-
-    def prepared(grey: Grey, plains: Plains | None) -> tuple[Grey, list[Caution]]:
-        return _repaired(grey, valid, plains) if repair else (_covered(grey, valid), [])
-
-    grey, warnings = lightness, _ = prepared(plain, plains)
-    if picture.rgb is not None and weights is not None:
-        name, plain = "mix", mixed(picture.rgb[box.slices], weights)
-        grey, warnings = prepared(plain, None)
-    if clipped := camera.clipped_share(plain, valid):
-        warnings.append(camera.clipping_caution(clipped))
-    return Specimen(
-        picture,
-        box,
-        grey,
-        lightness,
-        valid,
-        name,
-        warnings=tuple(warnings),
-        clipped=clipped,
-        colour_counts=picture.rgb is not None and colour == "auto",
-    )
-
-
-def _repaired(grey: Grey, valid: Mask | None, plains: Plains | None) -> tuple[Grey, list[Caution]]:
-    """Filled where it is not `valid`, and without a raw mosaic or tile shading."""
-    warnings = []
-    if (sites := camera.mosaic_sites(grey, valid)) is None:
-        grey = _covered(grey, valid)
-    else:
-        grey = camera.without_mosaic(_covered(camera.balanced(grey, sites), valid))
-        warnings.append(camera.MOSAIC_REMOVED)
-    plains = plains if plains and not warnings else Plains(grey)
-    if curves := shading.tile_shading(plains.cells, plains.cell_px):
-        grey = shading.without_shading(grey, curves)
-        warnings.append(shading.SHADING_REMOVED)
-    return grey, warnings

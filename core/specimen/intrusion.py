@@ -86,3 +86,12 @@ def pixels_of(labels: Samples, chosen: list[Piece]) -> Mask:
     table = np.zeros(labels.max() + 1, bool)
     table[[piece.label for piece in chosen]] = True
     return table.take(labels)
+
+
+def outlines_of(pixels: Samples, least_area: float = 0) -> list[Box]:
+    """The boxes round connected pieces, which take less time and memory than their labels."""
+    outlines, _ = cv2.findContours(
+        pixels.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+    )
+    boxes = map(cv2.boundingRect, outlines)
+    return [Box(y, x, y + h, x + w) for x, y, w, h in boxes if w * h >= least_area]

@@ -12,7 +12,7 @@ import numpy as np
 from texture_scale.image.box import Box
 from texture_scale.image.tones import quantile, sample_of
 from texture_scale.image.views import halved
-from texture_scale.specimen.intrusion import Intrusion, Tones, grown, pieces, pixels_of
+from texture_scale.specimen.intrusion import Intrusion, Tones, grown, outlines_of, pieces, pixels_of
 from texture_scale.types import Grey, Mask, Samples
 
 _LEAST_INK_PX = 20
@@ -120,7 +120,7 @@ def _runs(ink: _Ink, shape: tuple[int, int]) -> list[Box]:
         return []
     line = np.ones(shape, np.uint8)
     cores = cv2.erode(ink.pixels.view(np.uint8), line, borderValue=0)
-    runs = _outlines(cv2.dilate(cores, line)) if cv2.hasNonZero(cores) else []
+    runs = outlines_of(cv2.dilate(cores, line)) if cv2.hasNonZero(cores) else []
     return sorted(runs, key=lambda run: -max(run.shape))
 
 
@@ -216,18 +216,12 @@ def _lettering(ink: _Ink, solids: list[Box]) -> list[Box]:
     gap = max(5, min(rows, columns) // 25) | 1
     words = cv2.dilate((counts > 1).view(np.uint8), np.ones((1, gap), np.uint8))
     found = []
-    for cells in _outlines(words, least_area=max(2 * gap, least / _CELL_PX**2)):
+    for cells in outlines_of(words, least_area=max(2 * gap, least / _CELL_PX**2)):
         if (amount := counts[cells.slices].sum()) >= least:
             box = Box(*(_CELL_PX * edge for edge in cells))
             if written := _writing(ink, box, amount / total):
                 found.append(written)
     return found
-
-
-def _outlines(pixels: Samples, least_area: float = 0) -> list[Box]:
-    outlines, _ = cv2.findContours(pixels, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-    boxes = map(cv2.boundingRect, outlines)
-    return [Box(y, x, y + h, x + w) for x, y, w, h in boxes if w * h >= least_area]
 
 
 def _writing(ink: _Ink, box: Box, share: float) -> Box | None:

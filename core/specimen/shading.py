@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from texture_scale.image.caution import Caution
+from texture_scale.specimen.plains import Plains
 from texture_scale.types import Floats, Grey
 
 SHADING_REMOVED = Caution(
@@ -38,8 +39,9 @@ class _Domes:
     depth: float
 
 
-def tile_shading(cells: Grey, cell_px: int) -> tuple[Floats, Floats] | None:
+def tile_shading(plains: Plains) -> tuple[Floats, Floats] | None:
     """The shading down and across a coarse copy of the image, if it is stitched."""
+    cells, cell_px = plains.cells, plains.cell_px
     profiles = [cells.mean(axis=1, dtype=float), cells.mean(axis=0, dtype=float)]
     periods = []
     for profile in profiles:

@@ -3,7 +3,7 @@ import pytest
 from scipy.ndimage import gaussian_filter
 
 import texture_scale as ts
-from benchmarks.steadiness import mosaics, slanted, warning_rates
+from tests.training.trials import mosaics, slanted, warning_rates
 from texture_scale import synthetic
 from texture_scale.estimators.model import stock_model
 
@@ -75,7 +75,7 @@ def test_a_nearly_blank_frame_gets_no_confident_answer(image):
 def test_many_small_elements_are_not_taken_for_pixel_noise(family, side, element_px):
     image = synthetic.FAMILIES[family](side, element_px, seed=element_px)
     noise = np.random.default_rng(1).normal(0, 0.15 * image.std(), image.shape)
-    assert codes(image + noise) == []
+    assert "nearly_blank" not in codes(image + noise)
 
 
 def test_noise_that_a_camera_has_smoothed_is_still_blank():

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import texture_scale as ts
-from benchmarks.steadiness import ELEMENTS_PX, asymmetry, growth
+from tests.training.trials import ELEMENTS_PX, asymmetry, growth
 from texture_scale import extras, synthetic
 from texture_scale.errors import BlankImage, MissingExtra, UnknownMethod
 from texture_scale.estimators import METHODS
