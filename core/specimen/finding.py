@@ -10,6 +10,7 @@ from texture_scale.image.picture import MIN_SIDE_FOR_LENGTHS, Picture
 from texture_scale.image.region import RegionLike
 from texture_scale.reading import ImageLike, Limits, load
 from texture_scale.reading.limits import DEFAULT_LIMITS
+from texture_scale.reading.repair import SPECKS
 from texture_scale.specimen.developing import develop, luma_of
 from texture_scale.specimen.extent import Extent
 from texture_scale.specimen.filling import filled
@@ -20,9 +21,6 @@ from texture_scale.specimen.search import search
 from texture_scale.types import Mask
 
 SpecimenLike = ImageLike | Specimen
-
-# The loader mends specks of missing data from their neighbours, while they are this rare.
-_SPECKS = 0.02
 
 
 @default_arithmetic
@@ -95,7 +93,8 @@ def _missing(picture: Picture, extent: Extent) -> list[Intrusion]:
     if picture.missing is None:
         return []
     gaps = picture.missing[extent.box.slices] & (True if extent.valid is None else extent.valid)
-    if gaps.mean() < _SPECKS:
+    # The loader mends specks from their neighbours, while they are rare.
+    if gaps.mean() < SPECKS:
         gaps = grown(grown(gaps, -1), 1)
     return [intrusion_at("missing", gaps).placed(1, extent.box)] if gaps.any() else []
 

@@ -89,7 +89,7 @@ def pixels_of(labels: Samples, chosen: list[Piece]) -> Mask:
 
 
 def outlines_of(pixels: Samples, least_area: float = 0) -> list[Box]:
-    """The boxes round connected pieces, which take less time and memory than their labels."""
+    """The boxes round connected pieces, in less time and memory than their labels take."""
     outlines, _ = cv2.findContours(
         pixels.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )

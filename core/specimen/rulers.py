@@ -73,6 +73,9 @@ def find_ruler(grey: Grey, plains: Plains) -> list[Intrusion]:
 
 
 def _ruler_round(body: _Body, grey: Grey, near: float) -> Intrusion | None:
+    usual = float(np.mean(np.abs(sample_of(grey) - body.level) < near))
+    if usual > 0.5:
+        return None
     # Ticks may take up more of the breadth than the plain body does.
     reach = round(1.5 * body.breadth + 0.03 * min(grey.shape))
     size = round(body.length), 2 * reach
@@ -83,7 +86,6 @@ def _ruler_round(body: _Body, grey: Grey, near: float) -> Intrusion | None:
     seen = np.count_nonzero(np.isfinite(upright), axis=1)
     shares = np.count_nonzero(np.abs(upright - body.level) < near, axis=1) / seen.clip(1)
     # The ruler goes on while its level shows between the ticks, and well above the specimen's.
-    usual = float(np.mean(np.abs(sample_of(grey) - body.level) < near))
     off = np.flatnonzero((shares < min(0.6 * usual + 0.12, 0.4)) | (seen < size[0] / 4))
     first = int(off[off < reach].max(initial=-1)) + 1
     last = int(off[off >= reach].min(initial=2 * reach))

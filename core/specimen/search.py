@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from texture_scale.image.box import Box
 from texture_scale.image.views import reduced, reduction
 from texture_scale.specimen.intrusion import Intrusion, Tones
@@ -53,9 +51,10 @@ def search(grey: Grey, rgb: Samples | None, stated_bars: list[Box]) -> Findings:
     marks = find_marks(_painted_over(small, areas, tones.median), colours, tones)
     marks = [mark.placed(factor, box) for mark in marks]
     found += [area.placed(factor, box) for area in areas]
+    # On an empty ground, bars with no caption are the picture.
+    if tones.quantile(0.02) == tones.quantile(0.98) and all(m.kind != "label" for m in marks):
+        marks = []
     merged = _merged(marks, box, factor)
-    if marks and _is_all_there_is(grey, found + merged, marks):
-        marks = merged = []
     return Findings(
         found + merged, _scale_bar(grey, found + marks), plains if box == whole else None
     )
@@ -85,16 +84,6 @@ def _merged(marks: list[Intrusion], within: Box, factor: int) -> list[Intrusion]
             box = Box(*map(min, box[:2], other.box[:2]), *map(max, box[2:], other.box[2:]))
         merged.append(Intrusion(kind, box))
     return merged
-
-
-def _is_all_there_is(grey: Grey, found: list[Intrusion], marks: list[Intrusion]) -> bool:
-    """Bars with no caption on a plain ground are the picture."""
-    if any(mark.kind == "label" for mark in marks):
-        return False
-    rest = np.ones(grey.shape, bool)
-    for one in found:
-        rest[one.box.slices] = False
-    return bool(rest.any() and np.ptp(grey[rest]) == 0)
 
 
 def _scale_bar(grey: Grey, found: list[Intrusion]) -> Box | None:

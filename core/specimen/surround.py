@@ -66,7 +66,7 @@ def _voids(seeds: Mask, flat: Mask, at_level: Mask, distances: Grey) -> list[Int
     voids = [piece for piece in voids if piece.area >= _SMALLEST_VOID * void.size]
     edge = {*labels[[0, -1]].ravel().tolist(), *labels[:, [0, -1]].ravel().tolist()}
     outer = [piece for piece in voids if piece.label in edge]
-    if outer and _is_circle(~pixels_of(labels, outer)):
+    if outer and np.mean(flat[~nearby]) < 0.9 and _is_circle(~pixels_of(labels, outer)):
         return [intrusion_at("surround", _with_rim(pixels_of(labels, outer), distances))]
 
     foreign = np.mean(at_level[~nearby]) < _FOREIGN
