@@ -231,15 +231,16 @@ def _circumstances(command: str, record: Record) -> Iterator[Statement]:
     """What was measured, and by what."""
     area, image = record["specimen_region"], (record["image_width_px"], record["image_height_px"])
     whole = "the {}×{} px image".format(*image)
-    within = record["region"] if command == "estimate" and record["region"] != area else None
+    part = "{width}×{height} px at {x},{y}".format(**area)
+    notes = []
+    if area["y"] + area["height"] > record["image_height_px"]:
+        notes.append("Its pixels are not square, so heights are counted in pixel widths.")
+    if command == "estimate" and record["region"] != area:
+        square = "{size} px square at {x},{y}".format(**record["region"])
+        notes.append(f"The window is judged on its {square}.")
+    is_whole = (area["width"], area["height"]) == image
     yield Statement(
-        "Measured",
-        f"all of {whole}"
-        if (area["width"], area["height"]) == image
-        else f"{area['width']}×{area['height']} px at {area['x']},{area['y']} of {whole}",
-        meaning="The window is judged on its {size} px square at {x},{y}.".format(**within)
-        if within
-        else "",
+        "Measured", f"{'all' if is_whole else part} of {whole}", meaning=" ".join(notes)
     )
     if kinds := Counter(EXCLUSION_WORDS[part["kind"]] for part in record["excluded"]):
         words = (kind if count == 1 else f"{kind} (×{count})" for kind, count in kinds.items())

@@ -167,6 +167,22 @@ def test_plane_rectangle_outline_and_scale_bar_are_picked_on_the_page(page, serv
     expect(fact(page, "Pixel size")).to_contain_text("5 µm")
 
 
+def test_a_mask_is_given_removed_and_not_kept_for_the_next_image(page, server):
+    mask = np.zeros((320, 320), np.uint8)
+    mask[20:300, 10:310] = 1
+    file = {"name": "mask.png", "mimeType": "", "buffer": encode(mask)}
+    measure(page, server, photo())
+    page.get_by_text("More options").click()
+    for undo in (
+        page.get_by_role("button", name="Remove").click,
+        lambda: drop_files(page, "#dropzone", {"next": photo()}),
+    ):
+        page.get_by_label("Mask").set_input_files(file)
+        expect(fact(page, "Measured")).to_contain_text("300×280 px at 10,20")
+        undo()
+        expect(fact(page, "Measured")).to_contain_text("all of")
+
+
 def test_particle_size_in_nanometres_from_a_micrograph(page, server):
     measure(page, server, micrograph())
     expect(fact(page, "Left out")).to_contain_text("information bar")
