@@ -33,8 +33,7 @@ def sampling_error(votes: Votes, size_px: float, area_px: float) -> float:
     excess = np.bincount(blocks, shares * np.where(votes.size_px < size_px, 0.5, -0.5))
     freedom = max(3, 1 / (np.bincount(blocks, shares) ** 2).sum() - 1)
     between = stdtrit(freedom, 0.975) * math.sqrt((excess**2).sum() * (1 + 1 / freedom))
-    element_shares = votes.weight * math.pi / 4 * votes.size_px**2 / votes.mass.sum()
-    reach = max(between, ndtri(0.975) / 2 * math.sqrt(shares @ element_shares))
+    reach = max(between, ndtri(0.975) / 2 / math.sqrt(votes.effective_count))
     # Close quantiles are noisy and far ones are strays, so the slope is read between those.
     inner = min(max(reach, 0.15), 0.35)
     low, high = votes.quantiles([0.5 - inner, 0.5 + inner])

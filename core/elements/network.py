@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, TypeVar
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from texture_scale.types import Grey, Samples
 
@@ -78,17 +77,19 @@ def _convolve(weights: Weights, name: str, maps: Grey) -> Grey:
     """A layer as matrix products, in strips small enough to stay in the processor's cache."""
     layer, kernel, bias = LAYERS[name], weights[name][:-1], weights[name][-1]
     rows, columns = (side // layer.stride for side in maps.shape[:2])
-    flat, down = maps.reshape(len(maps), -1), layer.padding
-    across = down * layer.inputs
+    down, across = layer.padding, layer.padding * layer.inputs
+    flat = maps.reshape(len(maps), -1)
     flat = cv2.copyMakeBorder(flat, down, down, across, across, cv2.BORDER_CONSTANT)
-    windows = sliding_window_view(flat, (layer.side, layer.side * layer.inputs))
-    windows = windows[:: layer.stride, :: layer.stride * layer.inputs]
+    line, value = flat.strides
+    steps = (layer.stride * line, layer.stride * layer.inputs * value, line, value)
+    shape = (rows, columns, layer.side, layer.side * layer.inputs)
+    windows = np.ndarray(shape, np.float32, flat, strides=steps)
     outputs = np.empty((rows, columns * layer.outputs), np.float32)
     height = max(1, _STRIP_VALUES // (columns * len(kernel)))
     for top in range(0, rows, height):
         strip = outputs[top : top + height].reshape(-1, layer.outputs)
         np.matmul(windows[top : top + height].reshape(-1, len(kernel)), kernel, out=strip)
-    outputs += np.tile(bias, columns)
+    outputs += bias[None].repeat(columns, axis=0).ravel()
     if name != "vote":
         cv2.threshold(outputs, 0, 0, cv2.THRESH_TOZERO, outputs)
     return outputs.reshape(rows, columns, -1)

@@ -18,7 +18,7 @@ from texture_scale.types import Grey, Mask
 # 12 and 32 px, so it hands smaller elements over to the next octave, and doubtful ones sooner.
 _HANDOVER_PX = (9.0, 18.0)
 _UNRESOLVED_PX = (3.8, 4.8)
-_TOO_LARGE_PX = (38.0, 48.0)
+_TOO_LARGE_PX = (35.0, 42.0)
 # Sizes for which the next octave is worth its cost, and an enlarged one.
 _SMALL_PX = (8.0, 14.0)
 _TINY_PX = (6.0, 9.0)
@@ -40,6 +40,7 @@ class Opinion:
     size_px: Grey
     chance: Grey  # Of an element of about that size.
     small: Grey  # The chance of one that is better left to the next octave.
+    unresolved: Grey  # The chance of one too small to make out, which noise also has.
     offset: Grey  # x and y to the element's centre, in radii.
 
     @cached_property
@@ -50,7 +51,14 @@ class Opinion:
     @cached_property
     def finer(self) -> Grey:
         """How much of each cell seems to lie on small elements that nothing has claimed."""
-        return np.asarray((self.small - _IDLE_CHANCE - self.view.claimed).clip(0) * self.valid)
+        return self._unclaimed(self.small)
+
+    @cached_property
+    def maybe_finer(self) -> Grey:
+        return self._unclaimed(self.small + self.unresolved)
+
+    def _unclaimed(self, chance: Grey) -> Grey:
+        return np.asarray((chance - _IDLE_CHANCE - self.view.claimed).clip(0) * self.valid)
 
     @property
     def count(self) -> float:
@@ -104,8 +112,8 @@ def read(octaves: Octaves, view: View) -> Opinion:
     chance = near.sum(axis=0)
     size_px = np.exp2(np.tensordot(BINS_LOG2_PX, near, 1) / chance)
     large = _ramp(np.exp2(BINS_LOG2_PX), _SMALL_PX if view.octave > 0 else _TINY_PX)
-    small = np.tensordot(1 - large, chances, 1)
-    return Opinion(view, middles, size_px, chance, small, outputs[-2:])
+    small = np.tensordot(1 - large[1:], chances[1:], 1)
+    return Opinion(view, middles, size_px, chance, small, chances[0], outputs[-2:])
 
 
 def _ramp(values: Grey, ends: tuple[float, float]) -> Grey:

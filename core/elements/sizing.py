@@ -1,6 +1,7 @@
 """From a picture to its element size, populations, interval and circles."""
 
 import math
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -14,8 +15,13 @@ from texture_scale.result import Caution
 from texture_scale.types import Grey, Mask
 
 _LEAST_COUNT = 5
+# Nor may one or two elements hold most of the area.
+_LEAST_EFFECTIVE_COUNT = 3
 # The votes' mean chance. It parts generated textures with elements from those without.
 _LEAST_CHANCE = 0.7
+# Elements of a few pixels need more. Set on photographs of cloth, sand, and gravel bedded in sand.
+_TINY_PX = (9, 13)
+_TINY_CHANCE = (0.74, 0.82)
 _MOST_CIRCLES = 300
 
 _NO_ELEMENTS = Caution(
@@ -44,7 +50,7 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
         return Elements(area_px, warnings=[_TOO_FEW])
     box = np.s_[top : top + height, left : left + width]
     with np.errstate(under="ignore"):
-        seen = survey(grey[box], valid[box])
+        seen = _without_grain(survey(grey[box], valid[box]))
         if seen.count < 1 or np.average(seen.chance, weights=seen.mass) < _LEAST_CHANCE:
             return Elements(area_px, warnings=[_NO_ELEMENTS])
         whole = seen.where(_is_whole(seen, valid[box]))
@@ -52,6 +58,8 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
             return Elements(area_px, warnings=[_TOO_FEW])
         groups = split_populations(whole)
     votes = Votes.joined(groups)
+    if votes.effective_count < _LEAST_EFFECTIVE_COUNT:
+        return Elements(area_px, warnings=[_TOO_FEW])
     [size] = votes.quantiles([0.5])
     error = sampling_error(votes, size, area_px)
     return Elements(
@@ -67,6 +75,16 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
         circles=_circles(votes, left, top),
         warnings=[_TWO_POPULATIONS] if len(groups) > 1 else [],
     )
+
+
+def _without_grain(votes: Votes) -> Votes:
+    """Fade out the tiniest elements if they are doubtful as a whole: any fine grain looks so."""
+    tiny = np.interp(votes.size_px, _TINY_PX, (1, 0))
+    if not tiny.any():
+        return votes
+    doubt = np.interp(np.average(votes.chance, weights=votes.mass * tiny), _TINY_CHANCE, (1, 0))
+    kept = 1 - doubt * tiny
+    return replace(votes, area_px=votes.area_px * kept).where(kept > 0)
 
 
 def _is_whole(votes: Votes, valid: Mask) -> Mask:

@@ -14,19 +14,24 @@ from texture_scale.elements.opinion import Opinion, read
 from texture_scale.elements.votes import Votes
 from texture_scale.types import Floats, Grey, Mask
 
-# The bounds on the work. An octave of 320 × 320 px is always read, and one of 512 × 768 px is read
-# whole if it seems needed. Fewer tiles serve where elements are tiny or there is no sign of any.
+# The bounds on the work. An octave of 320 × 320 px is always read. One of 512 × 512 px is read
+# whole, and one of 512 × 768 px if there are signs of elements for it. Fewer tiles are read where
+# there are no such signs, or where the elements are tiny.
 _CHEAP_CELLS = 7_000
-_WHOLE_CELLS = 25_000
-_TILES = 12
+_WHOLE_CELLS = 17_000
+_WHOLE_IF_NEEDED_CELLS = 25_000
+_TILES = 10
 _FEW_TILES = 4
-_SIGN_CELLS = 10
+_SIGN_CELLS = 3
 
 # An octave that sees fewer has found an object, such as a clump or a dish, and not its elements.
 _LEAST_SEEN = 4
 # The next octave is read only if this share of the elements' area seems to need it.
 _WORTH_READING = 0.15
 _WORTH_ENLARGING = 0.5
+# A tile with no sign of small elements keeps this chance, beside one that shows some.
+_LEAST_PROMISE = 0.05
+_WORTH_THINNING = 0.1
 _LEAST_THINNED = 10
 
 
@@ -40,11 +45,13 @@ def survey(grey: Grey, valid: Mask) -> Votes:
         last = _is_last(opinions, found)
         trusted = last or sum(part.count for part in [*opinions, *found]) >= _LEAST_SEEN
         taken = [opinion.taken(last) * trusted for opinion in opinions]
-        found.append(Votes.joined(list(map(Opinion.votes, opinions, taken))))
+        votes = Votes.joined(list(map(Opinion.votes, opinions, taken)))
+        if votes.mass.sum() > _WORTH_THINNING * sum(coarser.mass.sum() for coarser in found):
+            found = [_thinned(coarser, views) for coarser in found]
+        found.append(votes)
         if last:
             return Votes.joined(found)
         views = _next_views(opinions, taken)
-        found = [_thinned(votes, views) for votes in found]
 
 
 def _is_last(opinions: list[Opinion], found: list[Votes]) -> bool:
@@ -53,7 +60,11 @@ def _is_last(opinions: list[Opinion], found: list[Votes]) -> bool:
         return True
     if view.octave > 0 and 4 * sum(opinion.valid.size for opinion in opinions) <= _CHEAP_CELLS:
         return False
-    finer = sum(opinion.finer.sum() * opinion.view.weight for opinion in opinions)
+    # Enlarging cannot show what the picture itself does not resolve.
+    finer = sum(
+        (opinion.maybe_finer if view.octave else opinion.finer).sum() * opinion.view.weight
+        for opinion in opinions
+    )
     known = sum(
         (opinion.taken(last=True) * (1 - opinion.small)).sum() * opinion.view.weight
         for opinion in opinions
@@ -68,17 +79,17 @@ def _is_last(opinions: list[Opinion], found: list[Votes]) -> bool:
 def _next_views(opinions: list[Opinion], taken: list[Grey]) -> list[View]:
     """The same areas at the next octave, or a sample of their tiles."""
     views = [opinion.view.finer(share) for opinion, share in zip(opinions, taken, strict=True)]
-    signs = sum(opinion.finer.sum() for opinion in opinions)
+    signs = sum(opinion.maybe_finer.sum() for opinion in opinions)
     thorough = views[0].octave >= 0 and signs >= _SIGN_CELLS
     cells = sum(view.claimed.size for view in views)
-    if len(views) == 1 and cells <= (_WHOLE_CELLS if thorough else _CHEAP_CELLS):
+    if len(views) == 1 and cells <= (_WHOLE_IF_NEEDED_CELLS if thorough else _WHOLE_CELLS):
         return views
     tiles, promise = [], []
     for opinion, view in zip(opinions, views, strict=True):
         for tile, before in view.tiles():
             if specimen := opinion.valid[before].sum():
                 tiles.append(tile)
-                promise.append(specimen * (0.1 + min(1, opinion.finer[before].sum() / 4)))
+                promise.append(specimen * np.clip(opinion.finer[before].sum(), _LEAST_PROMISE, 1))
     return _sample(tiles, np.array(promise), _TILES if thorough else _FEW_TILES) or views[:1]
 
 
@@ -87,10 +98,14 @@ def _sample(tiles: list[View], promise: Floats, count: int) -> list[View]:
     if len(tiles) <= count:
         return tiles
     chances = (count * promise / promise.sum()).clip(max=1)
-    # Equal steps through rows of tiles could keep to one column. The golden ratio's cannot.
-    order = np.argsort(np.arange(len(tiles)) * 0.618034 % 1)
+    order = np.argsort([_z_order(tile) for tile in tiles])
     chosen = order[np.diff(np.floor(chances[order].cumsum() + 0.5), prepend=0) > 0]
     return [replace(tiles[n], weight=tiles[n].weight / chances[n]) for n in sorted(chosen)]
+
+
+def _z_order(tile: View) -> int:
+    """A place on a curve that fills the plane, along which equal steps are spread evenly."""
+    return 2 * int(f"{tile.row:b}", 4) + int(f"{tile.column:b}", 4)
 
 
 def _thinned(votes: Votes, views: list[View]) -> Votes:

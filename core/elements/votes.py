@@ -38,6 +38,12 @@ class Votes:
         """About how many elements were measured."""
         return float((self.area_px / self.size_px**2).sum()) * 4 / math.pi
 
+    @property
+    def effective_count(self) -> float:
+        """How many equal elements would say as much as these, of which the large count for more."""
+        element_px = np.average(self.weight * self.size_px**2, weights=self.mass) * math.pi / 4
+        return float(self.mass.sum() / element_px)
+
     def quantiles(self, shares: list[float]) -> list[float]:
         """The sizes below which these shares of the elements' area lie."""
         order = np.argsort(self.size_px)
