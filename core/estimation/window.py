@@ -25,7 +25,8 @@ from texture_scale.result import Measurement, common_fields
 from texture_scale.specimen import MaskLike, Specimen, SpecimenLike, find_specimen
 from texture_scale.types import Floats, Grey
 
-# These keep the thesis's grey, whatever the colours.
+# These keep the thesis's grey, whatever the colours. They are slow enough as it is, so they give
+# a feature length only with a pixel size.
 _THESIS_METHODS = ("simplified", "complete")
 # Clipping 30% of a generated texture moved its window by 0.8 jnd.
 _JND_PER_CLIPPED_SHARE = 2.0
@@ -46,7 +47,8 @@ class Estimate(Measurement):
         window_px: The side of the window.
         window_interval_px: The same interval, for that side.
         window_px_640: The side if the square were shown 640 px wide, as the rated textures were.
-        feature_length_px: The period of the dominant light and dark, if there is one.
+        feature_length_px: The period of the dominant light and dark, if there is one. The
+            thesis's two methods give it only with a pixel size.
         region: The square of the specimen on which the window was judged.
     """
 
@@ -106,6 +108,8 @@ def estimate(
     fitted = choose_model(method, model)
     found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
     window = window_of(found, fitted)
+    if fitted.method in _THESIS_METHODS and window.pixel_size_um is None:
+        return window
     feature = feature_length(found.grey, found.valid)
     length = None if NEARLY_BLANK in window.warnings else feature.length_px
     # Without a pixel size the length is an extra, and doubts about it would crowd the window's.

@@ -46,6 +46,25 @@ class Box(NamedTuple):
         bottom, right = min(self.bottom, outer.bottom), min(self.right, outer.right)
         return Box(top, left, max(top, bottom), max(left, right))
 
+    def joined(self, *others: "Box") -> "Box":
+        """The smallest box that holds them all."""
+        tops, lefts, bottoms, rights = zip(self, *others, strict=True)
+        return Box(min(tops), min(lefts), max(bottoms), max(rights))
+
+    def beside(self, *strips: "Box") -> "Box":
+        """The larger part beside each of `strips` that runs this box's whole width or height."""
+        box = self
+        for strip in strips:
+            top, left, bottom, right = strip.within(box)
+            if (left, right) == (box.left, box.right) and top < bottom:
+                parts = box._replace(top=bottom), box._replace(bottom=top)
+            elif (top, bottom) == (box.top, box.bottom) and left < right:
+                parts = box._replace(left=right), box._replace(right=left)
+            else:
+                continue
+            box = max(parts, key=lambda part: part.area)
+        return box
+
     def relative_to(self, outer: "Box") -> "Box":
         """The same place, counted from the corner of `outer`."""
         return self.moved(-outer.top, -outer.left)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from texture_scale.image.box import Box
-from texture_scale.specimen.intrusion import Intrusion
+from texture_scale.specimen.intrusions.intrusion import Intrusion
 from texture_scale.types import Mask, Samples
 
 

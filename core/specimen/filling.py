@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from texture_scale.image.box import Box
-from texture_scale.specimen.intrusion import grown, outlines_of
+from texture_scale.image.shapes import grown, outlines_of
 from texture_scale.types import Grey, Indices, Mask
 
 # Larger numbers of gaps are filled together.

@@ -8,6 +8,7 @@ from texture_scale.image.box import Box
 from texture_scale.image.choices import check_choices
 from texture_scale.image.picture import MIN_SIDE_FOR_LENGTHS, Picture
 from texture_scale.image.region import RegionLike
+from texture_scale.image.shapes import grown
 from texture_scale.reading import ImageLike, Limits, load
 from texture_scale.reading.limits import DEFAULT_LIMITS
 from texture_scale.reading.repair import SPECKS
@@ -15,9 +16,9 @@ from texture_scale.specimen.developing import develop, luma_of
 from texture_scale.specimen.extent import Extent
 from texture_scale.specimen.filling import filled
 from texture_scale.specimen.found import Exclusion, Point, Specimen
-from texture_scale.specimen.intrusion import Intrusion, grown, intrusion_at
+from texture_scale.specimen.intrusions.intrusion import Intrusion, intrusion_at
+from texture_scale.specimen.intrusions.search import search
 from texture_scale.specimen.masks import MaskLike, read_mask
-from texture_scale.specimen.search import search
 from texture_scale.types import Mask
 
 SpecimenLike = ImageLike | Specimen
@@ -71,9 +72,8 @@ def find_specimen(
     extent, more = _without(
         picture, extent, [one.placed(1, searched) for one in findings.intrusions]
     )
-    plains = None if more else findings.plains
     bar = findings.scale_bar and _ends(picture, findings.scale_bar.moved(*searched[:2]))
-    found = develop(picture, extent, colour, repair=True, plains=plains)
+    found = develop(picture, extent, colour, repair=True, plains=findings.plains)
     return replace(found, excluded=(*excluded, *more), scale_bar=bar)
 
 

@@ -7,14 +7,9 @@ whereas a surround leaves one solid piece of specimen, and meets it abruptly or 
 import cv2
 import numpy as np
 
-from texture_scale.specimen.intrusion import (
-    Intrusion,
-    Tones,
-    grown,
-    intrusion_at,
-    pieces,
-    pixels_of,
-)
+from texture_scale.image.shapes import grown, pieces, pixels_of
+from texture_scale.specimen.intrusions.intrusion import Intrusion, intrusion_at
+from texture_scale.specimen.intrusions.middle import Tones
 from texture_scale.specimen.plains import Plains
 from texture_scale.types import Grey, Mask
 
@@ -80,7 +75,7 @@ def _voids(seeds: Mask, flat: Mask, at_level: Mask, distances: Grey) -> list[Int
         broadest = _breadth(empty) > 2.5 * (_breadth(flat & ~empty) + 1)
         if few and broadest and _is_abrupt(empty, distances):
             return [intrusion_at("missing", _with_rim(labels == t.label, distances)) for t in tiles]
-    elif foreign and outer and len(voids) <= _MOST_VOIDS and outer[0] == voids[0]:
+    if foreign and outer and len(voids) <= _MOST_VOIDS and outer[0] == voids[0]:
         empty = pixels_of(labels, voids)
         alone = np.count_nonzero(empty) > 0.85 * np.count_nonzero(void)
         if alone and _is_abrupt(empty, distances) and _is_one_solid(~grown(empty, 1), flat):
@@ -163,7 +158,7 @@ def _is_one_solid(rest: Mask, flat: Mask) -> bool:
     _, parts = pieces(rest)
     area = np.count_nonzero(rest)
     stout = np.count_nonzero(grown(grown(rest, -4), 4)) > 0.7 * area
-    return bool(stout and parts[0].area > 0.9 * area and np.mean(flat[rest]) < 0.5)
+    return bool(stout and parts[0].area > 0.9 * area and np.mean(flat[rest]) < 0.7)
 
 
 def _with_rim(void: Mask, distances: Grey) -> Mask:
@@ -175,7 +170,7 @@ def _with_rim(void: Mask, distances: Grey) -> Mask:
     # Slivers, as at the tip of a wedge, show only in being nearer the level than any specimen is.
     nearest, usual, upper = inner[np.array([3, 50, 84]) * inner.size // 100]
     spread = upper - usual
-    labels, parts = pieces(void | (distances < nearest - 2 * spread))
+    labels, parts = pieces(void | (distances < max(nearest - 2 * spread, 0.4 * nearest)))
     joined = np.unique(labels[void]).tolist()
     void = pixels_of(labels, [part for part in parts if part.label in joined])
     depth = cv2.distanceTransform((~void).view(np.uint8), cv2.DIST_L2, 3)

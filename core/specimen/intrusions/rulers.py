@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from texture_scale.image.tones import quantile, sample_of
-from texture_scale.specimen.intrusion import Intrusion, intrusion_at
+from texture_scale.specimen.intrusions.intrusion import Intrusion, intrusion_at
 from texture_scale.specimen.plains import Plains
 from texture_scale.types import Grey
 
@@ -43,7 +43,7 @@ def has_ticks(lines: Grey, level: float) -> bool:
     return even >= 2
 
 
-def find_ruler(grey: Grey, plains: Plains) -> list[Intrusion]:
+def find_rulers(grey: Grey, plains: Plains) -> list[Intrusion]:
     """A long, plain body with ticks along it. More than two or three such are a pattern."""
     # The median wipes out numerals, and leaves edges as they are.
     low, high, _, _ = cv2.minMaxLoc(plains.cells)
