@@ -4,7 +4,7 @@ Every step is smooth and centred, so that nothing built on it can depend on gain
 flips or quarter turns, even where the image is exactly flat.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -78,10 +78,11 @@ def _level(grid: Grey, sigma: float) -> Derivatives:
     )
 
 
-def pyramid(square: Grey, sides: tuple[int, ...] = SIDES) -> list[Derivatives]:
+def pyramid(square: Grey, sides: tuple[int, ...] = SIDES) -> Iterator[Derivatives]:
     """One level for each of `sides`, from a standardised square of the first side, or a stack."""
     grids = [square]
     for side in sides[1:]:
         finer = next((grid for grid in reversed(grids) if grid.shape[-1] >= 2 * side), square)
         grids.append(each(partial(resample, width=side, height=side), _derivative(finer, 0, 0)))
-    return [_level(grid, _FINEST_SIGMA if grid is square else 1) for grid in grids]
+    # One at a time, so that each reuses the memory of the last.
+    return (_level(grid, _FINEST_SIGMA if grid is square else 1) for grid in grids)

@@ -31,8 +31,9 @@ def _margins_by_third(predicted: Floats, jnd: Floats) -> Floats:
     """For each third of the range, from the textures that were rated or predicted to lie in it."""
     rated, guessed = (thirds(values, jnd.min(), jnd.max()) for values in (jnd, predicted))
     members = ((rated == third) | (guessed == third) for third in range(3))
-    errors = predicted - jnd
-    return np.array([conformal_margin(errors[rows] if rows.any() else errors) for rows in members])
+    errors = np.abs(predicted - jnd)
+    # An outer third holds so few that a conformal margin would be its one worst error.
+    return np.array([np.quantile(errors[rows], COVERAGE) for rows in members])
 
 
 @dataclass(frozen=True, eq=False)
