@@ -83,7 +83,7 @@ def test_the_shipped_model_is_what_fit_makes_and_what_estimate_uses(method):
     )
     assert stock.jnd(features) == pytest.approx(fresh.jnd(features), abs=0.02)
     assert stock.margin(features) == pytest.approx(fresh.margin(features), abs=0.05)
-    assert ts.estimate(album().frames[0], method).jnd == pytest.approx(stock.jnd(features[0]))
+    assert ts.estimate(album().frames[3], method).jnd == pytest.approx(stock.jnd(features[3]))
     if method in PUBLISHED:
         last = need_data("materials") / fitter(method).sets.materials.names[-1]
         assert ts.estimate(last, method).jnd == pytest.approx(stock.jnd(features[-1]))
