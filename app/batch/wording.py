@@ -90,8 +90,10 @@ def _phases(row: Row) -> Cell:
 
 
 def _thread_spacing(row: Row) -> Cell:
-    """All that can be said of threads without a pixel size."""
-    return Cell() if row.get("pixel_size_um") else _length("thread_pitch_1", "thread_pitch_2")(row)
+    """All that can be said of threads without a pixel size. Rows of particles are no threads."""
+    if row.get("pixel_size_um") or row.get("element_size_px"):
+        return Cell()
+    return _length("thread_pitch_1", "thread_pitch_2")(row)
 
 
 def _to_image(row: Row) -> Cell:

@@ -118,7 +118,8 @@ def _dots(design: Design, finding: Finding) -> str:
 def _course(design: Design, finding: Finding, course: Course) -> str:
     """A faint line for each sample, and a bold one with its interval for each group."""
     points = [point for traces in course.traces.values() for trace in traces for point in trace]
-    figure = _Figure(finding, [value for _, value in points], _COURSE_WIDTH)
+    ends = [end for means in course.means.values() for p in means for end in p.interval or ()]
+    figure = _Figure(finding, [value for _, value in points] + ends, _COURSE_WIDTH)
     first, last = min(points)[0], max(points)[0]
     along = Axis(first, max(last, first + 1e-6 * max(abs(first), 1)), _LEFT + 8, figure.right - 8)
     for x, text in along.ticks(whole="(" not in course.title):

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 FEWEST_SAMPLES = 3
 CONFIDENCE = 0.95
 SIGNIFICANCE = 0.05
-_CLEARLY = 0.01
 # SciPy's Dunnett takes a second for this many groups, and minutes for a plate of 96.
 _MOST_FOR_DUNNETT = 20
 # Rows have six significant figures, so logarithms closer than this differ only by rounding.
@@ -78,10 +77,10 @@ def _tests(
 
 
 def spreads_differ(groups: Sequence[Sequence[float]]) -> bool:
-    """Whether Bartlett's test clearly rejects the one spread that Dunnett's assumes."""
+    """Whether Bartlett's test rejects the one spread that the other tests assume."""
     from scipy import stats
 
-    return bool(stats.bartlett(*groups).pvalue < _CLEARLY)
+    return bool(stats.bartlett(*groups).pvalue < SIGNIFICANCE)
 
 
 def can_be_tested(logs: Sequence[float]) -> bool:

@@ -77,8 +77,7 @@ def length_text(values: Sequence[float], unit: str, separator: str) -> str:
 
 
 def _joined(values: Sequence[float], separator: str) -> str:
-    decimals = max(0, 2 - math.floor(math.log10(min(values))))
-    return separator.join(f"{value:.{decimals}f}" for value in values)
+    return separator.join(f"{v:.{max(0, 2 - math.floor(math.log10(v)))}f}" for v in values)
 
 
 def _threads(which: int, way: str) -> Measure:

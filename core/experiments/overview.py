@@ -20,8 +20,8 @@ _LEAST_RANGE = 1.2
 
 def draw_tiles(image: OpenImage, page: int, side: int, rows: Sequence[Row]) -> Image.Image:
     """`rows` are the plane's good ones. Colour is the first measure that half of them have."""
-    small = image.thumbnail(page, _SIDE_PX)
-    canvas = backdrop(small.grey if small.rgb is None else small.rgb, _SIDE_PX).convert("RGB")
+    # In grey, since a stain would shift the colours of the values.
+    canvas = backdrop(image.thumbnail(page, _SIDE_PX).grey, _SIDE_PX).convert("RGB")
     width, height = image.size(page)
     across, down = canvas.width / width, canvas.height / height
     quantities = [Quantity.fitting(measure, rows) for measure in measures_of(rows[0])]

@@ -63,8 +63,8 @@ def doubts(design: Design, finding: Finding) -> list[str]:
         found.append(f"{finding.title} was not found in {', '.join(where)}.")
     if finding.spreads_differ:
         found.append(
-            f"{finding.title} varies far more in some groups than in others. The test assumes one "
-            "spread, so look for an odd image, and treat a p near 0.05 with care."
+            f"{finding.title} varies more in some groups than in others. The test assumes one "
+            "spread, so look for an odd image, and trust p less, above all if groups differ in n."
         )
     return found
 

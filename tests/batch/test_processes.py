@@ -3,6 +3,7 @@
 import os
 import signal
 
+import numpy as np
 import pytest
 
 from tests.batches import (
@@ -10,15 +11,19 @@ from tests.batches import (
     pngs,
     rows_of,
     run,
+    sample,
     stack,
     start,
     wait_for,
     wait_for_rows,
     write,
 )
+from tests.image_files import tiff_file
 from tests.needs import need_extra
 from tests.server import is_alive
+from texture_scale_app.batch.journal import open_journal
 from texture_scale_app.batch.workers import WorkerLost, Workers
+from texture_scale_app.outputs import OutputConflict
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +45,14 @@ def test_dask_gives_the_same_rows_even_when_a_worker_is_killed(experiment, tmp_p
         workers[0].kill()
         assert len(wounded.read_bytes()) < len(expected)
         assert batch.wait(300) == 0
+        write(tmp_path, {"slide.tif": tiff_file(np.tile(sample(0), (3, 3)), tile=(256, 256))})
+        options = ("--tile", 256, "--overlays", tmp_path, "--scheduler", address)
+        tiled = run("estimate", tmp_path / "slide.tif", *options, "--format", "csv")
+    assert len({row["jnd"] for row in rows_of(tiled.stdout)}) == 1
+    assert (b"9 measured" in tiled.stderr, (tmp_path / "slide.tif.estimate.png").exists()) == (
+        True,
+        True,
+    )
     assert wounded.read_bytes() == expected
 
 
@@ -51,7 +64,8 @@ def test_a_run_stopped_halfway_resumes_to_the_same_rows(experiment, tmp_path, bl
     wait_for_rows(output, 10)
     batch.suspend()
     children = batch.children()
-    assert b"Another run" in run("estimate", folder, "-o", output).stderr
+    with pytest.raises(OutputConflict, match="Another run"), open_journal(output):
+        pass
     batch.send_signal(blow)
     batch.resume()
     assert batch.wait(60) != 0
@@ -59,7 +73,7 @@ def test_a_run_stopped_halfway_resumes_to_the_same_rows(experiment, tmp_path, bl
     written = len(rows_of(output.read_bytes()))
     assert written < len(rows_of(expected))
 
-    totals = run("estimate", folder, "-j", 2, "-o", output).stderr.decode()
+    totals = run("estimate", folder, "-j", 1, "-o", output).stderr.decode()
     assert int(totals.split()[2]) >= written
     assert output.read_bytes() == expected
 

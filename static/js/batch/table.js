@@ -38,7 +38,7 @@ export class Table {
     if (String(headings) === String(this.#headings)) return;
     this.#headings = headings;
     const unseen = (text) => html("th", { scope: "col" }, html("span", { class: "visually-hidden" }, text));
-    const sortable = ["File", "Group", ...headings, "Notes"].map((heading) => {
+    const sortable = ["File", "Group", headings[0], "Notes", ...headings.slice(1)].map((heading) => {
       const button = html("button", {}, heading);
       const order = this.#sort?.heading === heading && this.#sort.order;
       const cell = html("th", { scope: "col", class: heading === "Group" && "group", "aria-sort": order }, button);
@@ -74,8 +74,9 @@ export class Table {
     // The second click of a double one would fall on the next line's button.
     remove.addEventListener("click", ({ detail }) => detail < 2 && this.experiment.remove([name]));
     const value = ({ text, hint: below }) => html("td", { class: "value" }, text || "–", hint(below));
+    const [first, ...others] = measured ? this.#headings.map((heading) => value(cells[heading])) : [];
     const values = measured
-      ? [...this.#headings.map((heading) => value(cells[heading])), html("td", {}, hint(left_out), ...warnings.map(disclosure))]
+      ? [first, html("td", { class: "notes" }, hint(left_out), notes(warnings)), ...others]
       : [html("td", { colspan: this.#headings.length + 1, class: !waiting && "failed" }, waiting ?? row.error)];
     const groupName = group === "." ? "" : group;
     return html(
@@ -85,14 +86,18 @@ export class Table {
       html("th", { scope: "row", title: name }, title, hint(plane ?? ""), html("span", { class: "hint group-below" }, groupName)),
       html("td", { class: "group" }, groupName),
       ...values,
-      html("td", {}, remove),
+      html("td", { class: "last" }, remove),
     );
   }
 }
 
 const hint = (text) => html("span", { class: "hint" }, text);
 
-const disclosure = ([heading, message]) => html("details", {}, html("summary", {}, heading), message);
+function notes(warnings) {
+  if (!warnings.length) return "";
+  const summary = warnings[0][0] + (warnings.length > 1 ? ` and ${warnings.length - 1} more` : "");
+  return html("details", {}, html("summary", {}, summary), ...warnings.map(([, message]) => html("p", {}, message)));
+}
 
 function sort(lines, { heading, order }) {
   const value =
