@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from texture_scale.experiments.measures import Row, length_text
+from texture_scale.experiments.measures import Row
 from texture_scale.experiments.rows import SMALLEST, Record, label, number
 from texture_scale.image.choices import EXCLUSION_WORDS
+from texture_scale.units import length_text
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from texture_scale.experiments.rows import LARGEST, SMALLEST, number
-from texture_scale.units import display_unit
+from texture_scale.units import figures_text, length_text
 
 Row = Mapping[str, Any]
 
@@ -63,21 +63,9 @@ class Quantity:
         """A value, or the ends of a range."""
         if self.unit:
             return length_text(values, self.unit, " to ")
-        return (
-            _joined(values, " to ")
-            if self.measure.geometric
-            else " to ".join(f"{v:.2f}" for v in values)
-        )
-
-
-def length_text(values: Sequence[float], unit: str, separator: str) -> str:
-    """Lengths in `um` or `px`, to the three figures that tell close sizes apart, with one unit."""
-    name, size = display_unit(min(values)) if unit == "um" else (unit, 1.0)
-    return f"{_joined([value / size for value in values], separator)} {name}"
-
-
-def _joined(values: Sequence[float], separator: str) -> str:
-    return separator.join(f"{v:.{max(0, 2 - math.floor(math.log10(v)))}f}" for v in values)
+        if self.measure.geometric:
+            return figures_text(values, " to ")
+        return " to ".join(f"{value:.2f}" for value in values)
 
 
 def _threads(which: int, way: str) -> Measure:

@@ -32,9 +32,14 @@ class Measured:
 def measure_part(recipe: Recipe, image: OpenImage, selection: Selection, part: Part) -> Measured:
     """Never raises: a failure is a record too."""
     place = place_of(part)
+    pixel: Record = {}
     try:
         plane = image.planes[plane_index(image.planes, part.page)]
         place = {name: getattr(plane, name) for name in _PLACE} | place
+        # An image that is blank or too small still has a pixel size to report.
+        stated, given = image.pixel(part.page), selection.pixel_size_um
+        pixel["pixel_size_um"] = given or stated.width_um
+        pixel["pixel_size_source"] = "given" if given else stated.source
         region = part.tile or selection.region
         picture = image.load(part.page, recipe.limits, region)
         if part.tile and _is_empty(picture, part.tile, selection.mask, recipe.limits):
@@ -55,7 +60,7 @@ def measure_part(recipe: Recipe, image: OpenImage, selection: Selection, part: P
     except TextureScaleError as error:
         if part.tile and error.code == "blank_image":
             return Measured(None)
-        return Measured(place | failure(error))
+        return Measured(place | pixel | failure(error))
     except Exception as error:  # One odd image must not end a run of a million.
         message = f"Measuring failed unexpectedly with {type(error).__name__}."
         return Measured(place | {"error": {"code": "internal_error", "message": message}})

@@ -5,6 +5,7 @@ import signal
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_limits
 
 from tests.batches import (
     dask_cluster,
@@ -21,6 +22,8 @@ from tests.batches import (
 from tests.image_files import tiff_file
 from tests.needs import need_extra
 from tests.server import is_alive
+from texture_scale.experiments import measure
+from texture_scale.tables import BOM, csv_text
 from texture_scale_app.batch.journal import open_journal
 from texture_scale_app.batch.workers import WorkerLost, Workers
 from texture_scale_app.outputs import OutputConflict
@@ -28,11 +31,12 @@ from texture_scale_app.outputs import OutputConflict
 
 @pytest.fixture(scope="module")
 def experiment(tmp_path_factory):
-    """A folder, and its CSV from one job."""
+    """A folder, and the CSV of its rows from the library."""
     scratch = tmp_path_factory.mktemp("experiment")
     write(folder := scratch / "images", pngs(50) | {"img30.tif": stack(9)})
-    assert run("estimate", folder, "-j", 1, "-o", scratch / "rows.csv").returncode == 0
-    return folder, (scratch / "rows.csv").read_bytes()
+    with threadpool_limits(1):
+        rows = measure(folder, "estimate")
+    return folder, (BOM + csv_text(list(rows[0]), rows)).encode()
 
 
 def test_dask_gives_the_same_rows_even_when_a_worker_is_killed(experiment, tmp_path):
@@ -57,7 +61,7 @@ def test_dask_gives_the_same_rows_even_when_a_worker_is_killed(experiment, tmp_p
 
 
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
-def test_a_run_stopped_halfway_resumes_to_the_same_rows(experiment, tmp_path, blow):
+def test_a_run_stopped_halfway_resumes_to_the_same_rows(experiment, cli, tmp_path, blow):
     folder, expected = experiment
     output = tmp_path / "rows.csv"
     batch = start("estimate", folder, "-j", 2, "-o", output)
@@ -73,7 +77,8 @@ def test_a_run_stopped_halfway_resumes_to_the_same_rows(experiment, tmp_path, bl
     written = len(rows_of(output.read_bytes()))
     assert written < len(rows_of(expected))
 
-    totals = run("estimate", folder, "-j", 1, "-o", output).stderr.decode()
+    with threadpool_limits(1):
+        totals = cli(f"estimate {folder} -o {output}").stderr
     assert int(totals.split()[2]) >= written
     assert output.read_bytes() == expected
 

@@ -40,6 +40,12 @@ def test_images_in_memory_are_numbered_and_can_be_grouped():
     assert [row["jnd"] for row in rows] == pytest.approx([ts.estimate(grey).jnd] * 10, rel=1e-5)
 
 
+def test_a_failed_row_keeps_its_place_and_pixel_size():
+    metadata = {"axes": "YX", "PhysicalSizeX": 0.25}
+    [row] = measure(tiff_file(sample(0)[:20, :20], ome=True, metadata=metadata))
+    assert (row["error_code"], row["page"], row["pixel_size_um"]) == ("image_too_small", 1, 0.25)
+
+
 def test_planes_carry_their_time_and_depth():
     metadata = {"axes": "TZYX", "finterval": 2.5, "spacing": 4.0, "unit": "um"}
     movie = tiff_file(np.array([[sample(0)] * 2] * 2), imagej=True, metadata=metadata)

@@ -37,7 +37,7 @@ export class Table {
   #drawHead(headings) {
     if (String(headings) === String(this.#headings)) return;
     this.#headings = headings;
-    const unseen = (text) => html("th", { scope: "col" }, html("span", { class: "visually-hidden" }, text));
+    const unseen = (text, kind) => html("th", { scope: "col", class: kind }, html("span", { class: "visually-hidden" }, text));
     const sortable = ["File", "Group", headings[0], "Notes", ...headings.slice(1)].map((heading) => {
       const button = html("button", {}, heading);
       const order = this.#sort?.heading === heading && this.#sort.order;
@@ -50,7 +50,7 @@ export class Table {
       });
       return cell;
     });
-    this.table.tHead.replaceChildren(html("tr", {}, unseen("Picture"), ...sortable, unseen("Remove")));
+    this.table.tHead.replaceChildren(html("tr", {}, unseen("Picture"), ...sortable, unseen("Remove", "last")));
   }
 
   /** A file's lines are drawn again only when something that they show has changed. */
