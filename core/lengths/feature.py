@@ -134,17 +134,21 @@ def feature_length(
 
 
 def _peaks(bands: Bands, sharp: Bands) -> list[Peak]:
-    """Each distinct peak of the sharpened spectrum, fine to coarse."""
+    """Each level, fine to coarse."""
     energy, summits = sharp.energy, _summits(sharp)
     valleys = [a + int(energy[a:b].argmin()) for a, b in pairwise(summits)]
-    overlap, peaks = band_overlap(len(energy)), []
-    for summit, (start, stop) in zip(summits, pairwise([0, *valleys, len(energy)]), strict=True):
-        # The bands as they would be without the other levels.
-        own = bands.energy * (overlap[:, start:stop] @ energy[start:stop]) / (overlap @ energy)
+    spans = zip(summits, pairwise([0, *valleys, len(energy)]), strict=True)
+    # Noise and shadows are no levels, but their summits still keep them out of one.
+    levels = {i: slice(*ends) for i, ends in spans if summits[i]}
+    total, overlap = sum(energy[span].sum() for span in levels.values()), band_overlap(len(energy))
+    peaks = []
+    for summit, span in levels.items():
+        # The bands as they would be with this level alone.
+        own = bands.energy * (overlap[:, span] @ energy[span]) / (overlap @ energy)
         peaks.append(
             Peak(
                 length_px=_CALIBRATION * _centre(bands.lengths_px, own, power=5),
-                share=float(energy[start:stop].sum() / energy.sum()),
+                share=float(energy[span].sum() / total),
                 height=float(energy[summit] / energy.max()),
                 leads=_leads(sharp, summit, valleys),
             )
@@ -152,20 +156,20 @@ def _peaks(bands: Bands, sharp: Bands) -> list[Peak]:
     return peaks
 
 
-def _summits(sharp: Bands) -> list[int]:
-    """The bands at which levels peak, fine to coarse."""
+def _summits(sharp: Bands) -> dict[int, bool]:
+    """The bands at which the spectrum peaks, fine to coarse, and whether each is a level."""
     lengths, energy, padded = sharp.lengths_px, sharp.energy, np.pad(sharp.energy, 1)
     maxima = np.flatnonzero((energy > padded[:-2]) & (energy >= padded[2:])).tolist()
     near = {i: slice(max(0, i - 1), i + 2) for i in maxima}
     place = {i: _centre(lengths[near[i]], energy[near[i]], power=3) for i in maxima}
     strongest, *others = sorted(maxima, key=lambda i: -energy[i])
-    summits = [strongest]
+    summits = {strongest: True}
     for i in others:
         distinct = all(abs(np.log(place[i] / place[s])) > np.log(_CLOSEST_RATIO) for s in summits)
-        strong = energy[i] > max(_WEAKEST_LEVEL * energy.max(), sharp.noise[i] / 2)
-        if distinct and strong and _FINEST_LEVEL_PX <= place[i] <= lengths[-1] / _FEWEST_PERIODS:
-            summits.append(i)
-    return sorted(summits)
+        if distinct and energy[i] > _WEAKEST_LEVEL * energy.max():
+            in_view = _FINEST_LEVEL_PX <= place[i] <= lengths[-1] / _FEWEST_PERIODS
+            summits[i] = bool(in_view and energy[i] > sharp.noise[i] / 2)
+    return dict(sorted(summits.items()))
 
 
 def _leads(sharp: Bands, summit: int, valleys: list[int]) -> bool:

@@ -47,7 +47,7 @@ class Patch:
     def halved(self) -> Self:
         """Every other pixel of a blur, which leaves less moiré than means of blocks do."""
         valid = None if self.valid is None else self.valid[::2, ::2].copy()
-        return replace(self, grey=np.asarray(cv2.pyrDown(self.grey)), valid=valid)
+        return replace(self, grey=np.asarray(cv2.pyrDown(self.grey), np.float32), valid=valid)
 
     def blurred(self, sigma: float) -> Self:
         """A flat patch under a Gaussian blur, to which only valid pixels contribute."""

@@ -154,7 +154,7 @@ def _shrunk(grid: Grey) -> Grey:
 
 
 def _weighted(total: Grey, weight: Grey | None = None) -> Grey:
-    return total if weight is None else total / np.maximum(weight, _LEAST_WEIGHT)
+    return total if weight is None else np.asarray(total / np.maximum(weight, _LEAST_WEIGHT))
 
 
 def _denoised(response: Grey, noise: float, length: float) -> Grey:

@@ -43,7 +43,8 @@ class Correlation:
 
         def sums(first: Any, second: Any) -> Grey:
             wrapped = scipy.fft.irfft2(first * second.conj(), padded)
-            return np.roll(wrapped, (down, across), (0, 1))[: 2 * down + 1, : 2 * across + 1]
+            centred: Grey = np.roll(wrapped, (down, across), (0, 1))
+            return centred[: 2 * down + 1, : 2 * across + 1]
 
         spectrum = scipy.fft.rfft2(grey, padded)
         if flat.valid is None:

@@ -96,7 +96,7 @@ def _faded(flat: Patch) -> Grey:
     if flat.valid is None:
         return flat.grey
     inward = cv2.distanceTransform(flat.valid.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
-    return flat.grey * np.minimum(inward / min(_WORKING_PX / 2, inward.max()), 1)
+    return np.asarray(flat.grey * np.minimum(inward / min(_WORKING_PX / 2, inward.max()), 1))
 
 
 def _taper(length: int) -> Grey:

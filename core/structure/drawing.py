@@ -12,11 +12,11 @@ from texture_scale.drawing.scalebar import (
     RED,
     draw_scale_bar,
     draw_text,
-    length_label,
     text_size,
     text_width,
 )
 from texture_scale.elements import Circle
+from texture_scale.units import length_text
 
 if TYPE_CHECKING:
     from texture_scale.structure.result import Structure
@@ -30,6 +30,7 @@ _CIRCLE = [cmath.rect(0.5, turn * math.pi / 20) for turn in range(41)]
 _OVERSAMPLING = 2
 # Enough circles to judge by, and few enough to leave the specimen in view.
 _MOST_CIRCLES, _MOST_COVER = 40, 0.25
+_CIRCLES_BESIDE_A_REPEAT = 4
 
 # Points are complex numbers, right + i·down, in the specimen's pixels.
 Path = list[complex]
@@ -67,7 +68,7 @@ def draw_structure(canvas: Image.Image, found: "Structure") -> Image.Image:
     region = found.specimen_region
     zoom = canvas.width / region.width
     outlines = _repeats(found, zoom)
-    circles = _circles(found)
+    circles = _circles(found, _CIRCLES_BESIDE_A_REPEAT if outlines else _MOST_CIRCLES)
     if not outlines and not circles:
         outlines = _windows(found)
     shapes = [*circles, *_in_a_row(outlines, complex(region.width, region.height))]
@@ -80,17 +81,18 @@ def draw_structure(canvas: Image.Image, found: "Structure") -> Image.Image:
 
 
 def _lengths(found: "Structure", *px: float) -> str:
-    return " x ".join(length_label(length, found.pixel_size_um) for length in px)
+    um = found.pixel_size_um
+    return length_text([length * (um or 1) for length in px], "um" if um else "px", " x ")
 
 
-def _circles(found: "Structure") -> list[_Shape]:
+def _circles(found: "Structure", most: int) -> list[_Shape]:
     """One shape for each population, of the circles that are nearest to its size."""
     sizes = [population.size_px for population in found.populations]
     shapes = [
         _Shape(colour, f"Elements {_lengths(found, size)}", [])
         for colour, size in zip((_SKY, _ORANGE), sizes, strict=False)
     ]
-    for x, y, diameter in found.circles_px:
+    for x, y, diameter in found.circles_px[:most]:
         nearest = min(range(len(shapes)), key=lambda i: abs(math.log(diameter / sizes[i])))
         shapes[nearest].paths.append([complex(x, y) + diameter * point for point in _CIRCLE])
     return shapes

@@ -108,7 +108,8 @@ def _out_of_line(shifts: Shifts, first: complex) -> Shifts:
 def _cell(correlation: Correlation, longest_px: float = math.inf) -> Lattice:
     peaks = _distinct_peaks(correlation, _WEAKEST_MATCH)
     peaks = peaks[np.abs(peaks) <= longest_px]
-    cells, basis = [], _basis(correlation, peaks)
+    cells: list[Lattice] = []
+    basis = _basis(correlation, peaks)
     while basis and (not cells or _area(*basis) < 0.75 * _area(*cells[-1])):
         cells.append(basis)
         # A shift along a thread keeps that thread's own faults in place, and so matches better

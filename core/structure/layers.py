@@ -59,9 +59,8 @@ def grain_layers(scene: Scene, length_px: float) -> list[Layer]:
 
 def _centred(whole: Patch, channels: Grey, rescale: bool = True) -> Grey:
     """One row for each channel, with a mean of zero, and zero where nothing is valid."""
-    rows, where = channels.reshape(len(channels), -1), True
-    if whole.valid is not None:
-        where = whole.valid.ravel()
+    rows = channels.reshape(len(channels), -1)
+    where = np.True_ if whole.valid is None else whole.valid.ravel()
     rows = (rows - rows.mean(axis=1, where=where, keepdims=True)) * where
     return np.asarray(rows / (np.abs(rows).max() or 1) if rescale else rows, np.float32)
 

@@ -106,7 +106,7 @@ def _sharpness(
     top, left = max(0, round(centre.imag) - reach), max(0, round(centre.real) - reach)
     source = patch.cut(top, left, 2 * reach, 2 * reach).flat().grey
     if step > 1.5 * factor:
-        source = cv2.GaussianBlur(source, (0, 0), step / factor / 2)
+        source = np.asarray(cv2.GaussianBlur(source, (0, 0), step / factor / 2))
     taper = np.hanning(side).astype(np.float32) ** 0.75
     window = np.outer(taper, taper)
     padded = scipy.fft.next_fast_len(side, real=True)

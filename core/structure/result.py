@@ -89,8 +89,8 @@ class Structure(Measurement):
         element_size_interval_px: Its 95% sampling interval.
         element_count: About how many whole elements were measured.
         populations: The elements by size, fine to coarse: one entry, or two for a mixture.
-        circles_px: The elements that the picture circles, each as x, y and diameter, from the top
-            left corner of `specimen_region`.
+        circles_px: Some elements to check the size by, surest first, each as x, y and diameter,
+            from the top left corner of `specimen_region`.
         precision: The relative error that `sampling` is for.
         sampling: How much to image, for the element size and each phase of a segmented image.
         feature_length_px: The period of the dominant light and dark, which is one of the levels.

@@ -1,7 +1,7 @@
 """A specimen as the search for repeats sees it: at any reduction, and face on."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import cv2
@@ -65,7 +65,9 @@ class Scene:
         grey = cv2.warpPerspective(
             patch.grey, matrix, size, None, cv2.INTER_CUBIC | inverse, cv2.BORDER_REFLECT
         )
-        return replace(patch, grey=grey, valid=None if valid.all() else valid).flat()
+        return Patch(
+            np.asarray(grey, np.float32), None if valid.all() else valid, patch.levels
+        ).flat()
 
 
 def homography(centre: complex, tilt: complex, corner: complex, step: float) -> Grey:

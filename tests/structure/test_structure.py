@@ -51,6 +51,12 @@ def test_the_length_is_one_of_two_rival_levels():
     assert found.repeat_px == pytest.approx([8, 80], rel=0.01)
 
 
+def test_a_shadow_almost_as_strong_does_not_pull_the_length_towards_itself():
+    rows, columns = np.mgrid[:300, :300].astype(np.float32)
+    found = feature_length(np.cos(2 * np.pi * columns / 11) + 0.9 * np.cos(2 * np.pi * rows / 140))
+    assert found.length_px == pytest.approx(11, rel=0.05)
+
+
 def test_a_length_range_follows_one_level():
     image = photograph(0.35 * synthetic.dots(512, 10) + 0.65 * synthetic.noise(512, 70))
     fine, coarse = (ts.analyse(image, pixel_size=2, length_range=r) for r in ("8-40um", (30, None)))
