@@ -20,7 +20,7 @@ from texture_scale.structure.phases import measure_phases
 from texture_scale.training.album import load_album
 
 # Seeds that played no part in choosing any constant.
-_SEEDS = range(1000, 1020)
+_SEEDS = range(3000, 3020)
 
 
 def _label(name: str) -> str:
@@ -38,7 +38,9 @@ def lengths() -> None:
         ("all", trials.ONE_LEVEL),
         ("last*", trials.LAST),
     ):
-        found = sum(trials.finds_two_levels(names, seed) for seed in range(1000, 1100))
+        found = sum(
+            trials.finds_two_levels(names, seed) for seed in range(_SEEDS[0], _SEEDS[0] + 100)
+        )
         print(f"Two levels, {label} families: {found} of 100")
     print("Direction, of 12 and 15: within 3°, worst angle; within 20%, worst elongation")
     for name in trials.RANDOM:

@@ -28,6 +28,8 @@ _TINY = 1e-30
 _LEAST_WEIGHT = np.float32(1e-3)
 # The side and number of the tiles that stand for a large image: 640 × 640 pixels in all.
 _TILES = (160, 16)
+# Noise is the same everywhere, so fewer show it.
+_NOISE_TILES = (128, 4)
 # Blurs, in a grid's own pixels, at which it no longer aliases: as it is, and once shrunk.
 _SHARP_SIGMA, _SHRINK_SIGMA = 0.9, 1.9
 _SMALLEST_GRID = 24
@@ -60,7 +62,8 @@ def scale_spectrum(grey: Grey, valid: Mask | None = None) -> Bands:
     whole, factor = Patch.of(grey, valid), reduction(grey)
     shared = count - 1 if factor == 1 else int(np.searchsorted(_SIGMAS, _SHARP_SIGMA * factor))
     parts = [part.flat() for part in ([whole] if factor == 1 else whole.tiles(*_TILES))]
-    noise = _noise_variance(parts) * _white_energy()[:count]
+    sample = parts[0].tiles(*_NOISE_TILES) if factor == 1 else parts
+    noise = _noise_variance(sample) * _white_energy()[:count]
     energy = _pooled(parts, [_band_roots(part, 1, noise[: shared + 1]) for part in parts])
     if factor > 1:
         small = whole.reduced(factor).flat()

@@ -31,7 +31,9 @@ _CELL_PERSISTENCE, _STRIPE_PERSISTENCE = 0.5, 0.62
 # A match nearly as good half a cell away means a ridge, and not a point.
 _RIDGE = 0.96
 # Diagonals that match much worse than the sides are not on the lattice.
-_FAIR_STANDARD, _LEEWAY = 0.5, 0.96
+_FAIR_STANDARD = 0.5
+# A finer cell may match worse than they do by this share of their own shortfall.
+_LEEWAY = 0.28
 # Contrast is judged in this many places across, and may be this many times the median.
 _PLACES, _LOUDEST = 24, 2
 _LIKELY_MATCH, _LIKELY_SIGNIFICANCE = 0.65, 3.0
@@ -116,7 +118,7 @@ def _cell(correlation: Correlation, longest_px: float = math.inf) -> Lattice:
         # than the weave's true, slanting repeat. The cell's diagonals set a fairer standard.
         standard = float(correlation.at([*basis, *_diagonals(correlation, *basis)]).min())
         fair = standard > _FAIR_STANDARD * correlation.at(basis).min()
-        basis = _basis(correlation, peaks, _LEEWAY * standard) if fair else []
+        basis = _basis(correlation, peaks, standard - _LEEWAY * (1 - standard)) if fair else []
     return next((cell for cell in cells[::-1] if _is_lattice(correlation, *cell)), [])
 
 
@@ -139,9 +141,9 @@ def _is_lattice(correlation: Correlation, first: complex, second: complex) -> bo
     return not reachable or bool(correlation.at(reachable[0]) >= _FAIR_STANDARD * weaker)
 
 
-def _basis(correlation: Correlation, peaks: Shifts, standard: float | None = None) -> Lattice:
-    first = _shortest_good(correlation, peaks, standard)
-    second = first and _shortest_good(correlation, _out_of_line(peaks, first), standard)
+def _basis(correlation: Correlation, peaks: Shifts, enough: float | None = None) -> Lattice:
+    first = _shortest_good(correlation, peaks, enough)
+    second = first and _shortest_good(correlation, _out_of_line(peaks, first), enough)
     if not first or not second:
         return []
     return [*_shortest_basis(_refined(correlation, first), _refined(correlation, second))]
@@ -181,14 +183,15 @@ def _stripes(correlation: Correlation) -> Lattice:
 
 
 def _shortest_good(
-    correlation: Correlation, shifts: Shifts, standard: float | None = None
+    correlation: Correlation, shifts: Shifts, enough: float | None = None
 ) -> complex | None:
     if not shifts.size:
         return None
     heights = correlation.at(shifts)
     # A shorter shift that matches nearly as well as the best is the repeat, the best its multiple.
-    best = min(float(heights.max()), standard or 1)
-    good = shifts[heights >= best - min(0.04 + (1 - best) / 2, 0.1 * best)]
+    best = float(heights.max())
+    usual = best - min(0.04 + (1 - best) / 2, 0.1 * best)
+    good = shifts[heights >= min(usual, enough or 1)]
     shortest = good[np.abs(good).argmin()]
     # Noise breaks a broad peak into several.
     beside = np.abs(shifts - shortest) < 0.15 * abs(shortest)
