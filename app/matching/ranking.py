@@ -100,6 +100,6 @@ def rank(
 
 
 def _is_same(source: Source, query: Source) -> bool:
-    return (source.page, source.region, source.mask) == (query.page, query.region, query.mask) and (
+    return (source.page, source.region) == (query.page, query.region) and (
         Path(source.file).resolve() == Path(query.file).resolve()
     )

@@ -168,3 +168,17 @@ def test_a_study_takes_the_model_and_port_that_serve_was_given(lab, tmp_path):
     assert study.model_version == model.version
     expected = ts.estimate(folder / "secret-20.png", model=model).window_px_640
     assert studies.estimates(database, study) == {"secret-20.png": expected}
+
+
+def test_the_chosen_region_and_colour_are_shown_and_recorded(lab, tmp_path):
+    planes = [synthetic.cells(400, element_px) for element_px in (10, 20, 50)]
+    rgb = (np.dstack(planes) * 255).astype(np.uint8)
+    Image.fromarray(rgb).save(tmp_path / "stains.png")
+    make_study(lab, tmp_path, "window", "--region", "20,30,300", "--colour", "blue")
+    database = Database(lab.database)
+    study = studies.by_id(database, 1)
+    assert study.shown == studies.Shown(region="20,30,300", colour="blue")
+    shown = np.asarray(
+        Image.open(io.BytesIO(studies.image(database, study, 0).frame)).resize((300, 300))
+    )
+    assert np.corrcoef(shown.ravel(), rgb[30:330, 20:320, 2].ravel())[0, 1] > 0.99

@@ -34,7 +34,6 @@ def draw(page, *points):
 
 def open_results(page, study):
     page.goto(f"{study.server.url}/operator/studies")
-    assert_accessible(page)
     page.locator(f"a[href$='studies/{study.number}']").click()
     expect(page.get_by_role("link", name="Results (CSV)")).to_be_visible()
     assert_accessible(page)
@@ -292,6 +291,7 @@ def test_the_operator_sees_a_full_study_and_can_leave_someone_out(page, server, 
 
     page.goto(f"{server.url}/operator/studies")
     expect(page.locator("tbody tr").first).to_contain_text("Full")
+    assert_accessible(page)
     page.goto(f"{server.url}/operator/studies/{study.number}")
     expect(page.locator("main")).to_contain_text("It is full")
     assert windows() == {100}

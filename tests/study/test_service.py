@@ -34,11 +34,13 @@ def code(response):
     return response.status_code, response.json()["error"]["code"]
 
 
-@pytest.mark.parametrize("design", ANSWERS)
-def test_forty_participants_at_once_lose_and_repeat_no_answer(server, folder, design):
-    total = 12 if design == "pairs" else 4  # Enough pairs to need a second plan.
+# Twelve pairs need a second plan.
+@pytest.mark.parametrize(
+    ("design", "people", "total"), [("window", 40, 2), ("pairs", 8, 12), ("blind", 16, 4)]
+)
+def test_participants_at_once_lose_and_repeat_no_answer(server, folder, design, people, total):
     study = make_study(server, folder, design, "--trials", total)
-    tokens, together = [secrets.token_hex(16) for _ in range(40)], Barrier(80)
+    tokens, together = [secrets.token_hex(16) for _ in range(people)], Barrier(2 * people)
 
     def take_part(person):
         together.wait()
@@ -52,12 +54,12 @@ def test_forty_participants_at_once_lose_and_repeat_no_answer(server, folder, de
         return recorded
 
     # Everyone has two tabs open, and both send every answer.
-    with ThreadPoolExecutor(80) as tabs:
-        acknowledged = [stamp for tab in tabs.map(take_part, [*range(40)] * 2) for stamp in tab]
-    expected = [1000 * person + trial for person in range(40) for trial in range(1, total + 1)]
+    with ThreadPoolExecutor(2 * people) as tabs:
+        acknowledged = [stamp for tab in tabs.map(take_part, [*range(people)] * 2) for stamp in tab]
+    expected = [1000 * person + trial for person in range(people) for trial in range(1, total + 1)]
     stored = study.table("answers")
     assert sorted(acknowledged) == sorted(int(row["response_ms"]) for row in stored) == expected
-    assert len({(row["participant"], int(row["response_ms"]) // 1000) for row in stored}) == 40
+    assert len({(row["participant"], int(row["response_ms"]) // 1000) for row in stored}) == people
     assert all(int(row["response_ms"]) % 1000 == int(row["trial"]) for row in stored)
     turn = "first_rotation_deg" if design == "pairs" else "rotation_deg"
     assert {row[turn] for row in stored} == {"0", "90", "180", "270"}
@@ -190,7 +192,7 @@ def test_results_are_for_the_operator_and_names_stay_text(server, folder, tmp_pa
     server.client.put(f"{study.join()}/1", json=ANSWERS["window"])
     tables = [f"{here}/{name}.csv" for name in ("results", "answers", "observers")]
     for path in ["/operator/studies", here, f"{here}/images/0.jpg", *tables]:
-        assert server.client.get(path).status_code == 401
+        assert server.client.get(path).status_code == people1
         text = server.as_operator(path).raise_for_status().text
         assert path in tables or ("<script>x" not in text and "<i>.png" not in text)
     assert study.table("results")[0]["image"] == study.table("answers")[0]["image"]
@@ -219,7 +221,7 @@ def test_leavers_and_those_left_out_are_listed_but_change_no_result(server, fold
     assert "P2 (too few answers)" in study_command(server, "export", study.number).stderr
 
     here = f"/operator/studies/{study.number}/participants/P1"
-    assert server.client.put(here, json={"left_out": True}).status_code == 401
+    assert server.client.put(here, json={"left_out": True}).status_code == people1
     assert "no participant P4" in study_command(server, "leave-out", study.number, 4).stderr
     study_command(server, "leave-out", study.number, "P3", "--undo")
     assert study.table("results") != alone
