@@ -41,12 +41,12 @@ def command(
     if not (matrix or pairs):
         raise click.UsageError("Give the judgements with --matrix, --pairs or both.")
     prepare_process()
-    from texture_scale_app.matching.agreement import agreement, report_table
-    from texture_scale_app.matching.folder import Source, images_in
+    from texture_scale_app.matching.agreement import agreement_report, report_table
+    from texture_scale_app.matching.folder import Entry, images_in
 
-    sources = {
-        Path(file).relative_to(folder).as_posix(): Source(file, **options)
+    entries = {
+        Path(file).relative_to(folder).as_posix(): Entry(file, **options)
         for file in images_in(folder, [options["mask"]])
     }
-    report = agreement(sources, descriptor, jobs, matrix, distances, pairs)
+    report = agreement_report(entries, descriptor, jobs, matrix, distances, pairs)
     click.echo(json.dumps(report, indent=2) if format == "json" else report_table(report))

@@ -57,7 +57,7 @@ def command(
     from texture_scale.matching.descriptors import find_descriptor
     from texture_scale.tables import BOM
     from texture_scale_app import outputs
-    from texture_scale_app.matching.folder import Source, images_in
+    from texture_scale_app.matching.folder import Entry, images_in
     from texture_scale_app.matching.ranking import rank
     from texture_scale_app.matching.sheet import write_contact_sheet
 
@@ -66,11 +66,11 @@ def command(
     masks = [options["mask"], for_query["mask"]]
     files = images_in(folder, masks)
     outputs.claim([output, contact_sheet, matrix], [query, *files, *masks], overwrite)
-    asked, *more = Source(query, **options | for_query).planes()
+    asked, *more = Entry(query, **options | for_query).planes()
     if more:
         raise click.UsageError(f"The query has {len(more) + 1} planes. Choose with --query-page.")
-    sources = [plane for file in files for plane in Source(file, **options).planes()]
-    ranking = rank(asked, sources, descriptor, jobs, all_pairs=matrix is not None).first(top)
+    entries = [plane for file in files for plane in Entry(file, **options).planes()]
+    ranking = rank(asked, entries, descriptor, jobs, all_pairs=matrix is not None).first(top)
 
     if output:
         format = format or ("json" if output.suffix.lower() == ".json" else "csv")
@@ -79,12 +79,14 @@ def command(
         click.echo(ranking.text(format or "table").encode(errors="backslashreplace"), nl=False)
     if contact_sheet:
         best = enumerate(ranking.ranked[:_ON_SHEET], 1)
-        tiles = [(source, f"{n}.  {m.similarity:.3f}  {m.verdict}") for n, (source, m) in best]
+        tiles = [(entry, f"{n}.  {m.similarity:.3f}  {m.verdict}") for n, (entry, m) in best]
         tiles.insert(0, (asked, "Query"))
-        write_contact_sheet(contact_sheet, ((s.find(), heading, s.name) for s, heading in tiles))
+        write_contact_sheet(
+            contact_sheet, ((entry.find(), heading, entry.name) for entry, heading in tiles)
+        )
     if matrix:
         outputs.write(matrix, BOM + ranking.matrix_text())
     if ranking.failed:
         raise click.ClickException(
-            f"{len(ranking.failed)} of {len(sources)} images could not be compared."
+            f"{len(ranking.failed)} of {len(entries)} images could not be compared."
         )

@@ -11,29 +11,29 @@ from texture_scale.matching.descriptors import find_descriptor
 from texture_scale.matching.judgements import read_matrix, read_pairs_of_pairs
 from texture_scale.matching.pair import concerning
 from texture_scale.matching.search import similarity_matrix
-from texture_scale_app.matching.folder import Source, describe_all
+from texture_scale_app.matching.folder import Entry, describe_all
 from texture_scale_app.terminal import aligned, inert
 
 _TOPS = (10, 20, 40)
 
 
-def agreement(
-    sources: dict[str, Source],
+def agreement_report(
+    entries: dict[str, Entry],
     descriptor: str,
     jobs: int | None,
     matrix: Path | None,
     distances: bool,
     pairs: Path | None,
 ) -> dict[str, Any]:
-    """`sources` are keyed by their paths in the folder. Only those that were judged are read."""
-    names = list(sources)
+    """`entries` are keyed by their paths in the folder. Only those that were judged are read."""
+    names = list(entries)
     with concerning("--matrix"):
         rated, human = read_matrix(matrix, names, distances) if matrix else ([], np.empty(0))
     with concerning("--pairs"):
         trials = read_pairs_of_pairs(pairs, names) if pairs else np.empty((0, 4), np.int64)
     judged = sorted({*rated, *trials.ravel().tolist()})
     descriptions = []
-    answers = describe_all([sources[names[index]] for index in judged], descriptor, jobs)
+    answers = describe_all([entries[names[index]] for index in judged], descriptor, jobs)
     for index, answer in zip(judged, answers, strict=True):
         if isinstance(answer, TextureScaleError):
             with concerning(inert(names[index])):

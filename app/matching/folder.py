@@ -10,7 +10,7 @@ from texture_scale.errors import TextureScaleError
 from texture_scale.experiments.discovery import find_images
 from texture_scale.image.region import parse_region
 from texture_scale.matching.descriptors import find_descriptor
-from texture_scale.matching.framing import Extent
+from texture_scale.matching.framing import Ladder
 from texture_scale.matching.search import Description, describe
 from texture_scale.reading import list_planes
 from texture_scale.specimen import Specimen, find_specimen
@@ -21,7 +21,7 @@ from texture_scale_app.matching.sheet import is_contact_sheet
 
 
 @dataclass(frozen=True)
-class Source:
+class Entry:
     """One image to describe. `page` is None for a file with a single plane."""
 
     file: str
@@ -54,10 +54,10 @@ class Source:
             self.colour,
         )
 
-    def describe(self, descriptor: str, against: Extent | None = None) -> Description:
+    def describe(self, descriptor: str, against: Ladder | None = None) -> Description:
         return describe(self.find(), descriptor, against=against)
 
-    def planes(self) -> Iterator["Source"]:
+    def planes(self) -> Iterator["Entry"]:
         """Each plane of a stack, or only the chosen one. A plain image has no page to choose."""
         count = 1
         with suppress(TextureScaleError):  # Describing it meets the same error, and reports it.
@@ -80,21 +80,21 @@ def images_in(folder: Path, masks: Sequence[str | None]) -> list[str]:
 
 
 def describe_all(
-    sources: Sequence[Source], descriptor: str, jobs: int | None, against: Extent | None = None
+    entries: Sequence[Entry], descriptor: str, jobs: int | None, against: Ladder | None = None
 ) -> list[Description | TextureScaleError]:
     find_descriptor(descriptor)
     answers: list[Description | TextureScaleError] = []
-    with Workers(jobs) as workers, progress(len(sources), shares_terminal=False) as advance:
-        for _, answer in workers.map(partial(_attempt, descriptor, against), sources):
+    with Workers(jobs) as workers, progress(len(entries), shares_terminal=False) as advance:
+        for _, answer in workers.map(partial(_attempt, descriptor, against), entries):
             with advance(1):
                 answers.append(answer)
     return answers
 
 
 def _attempt(
-    descriptor: str, against: Extent | None, source: Source
+    descriptor: str, against: Ladder | None, entry: Entry
 ) -> Description | TextureScaleError:
     try:
-        return source.describe(descriptor, against)
+        return entry.describe(descriptor, against)
     except TextureScaleError as error:
         return error

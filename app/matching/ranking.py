@@ -11,7 +11,7 @@ from texture_scale.matching.meaning import meaning_of
 from texture_scale.matching.pair import concerning
 from texture_scale.matching.search import Description, Match, compare, similarity_matrix
 from texture_scale.tables import csv_line, csv_text
-from texture_scale_app.matching.folder import Source, describe_all
+from texture_scale_app.matching.folder import Entry, describe_all
 from texture_scale_app.terminal import aligned, inert
 
 _COLUMNS = ("rank", "file", "page", "similarity", "verdict", "descriptor", "basis")
@@ -22,9 +22,9 @@ _CSV_COLUMNS = (*_COLUMNS, "warnings", "error", "excluded")
 class Ranking:
     """`described` starts with the query, and keeps the folder's order. `ranked` is best first."""
 
-    described: list[tuple[Source, Description]]
-    ranked: list[tuple[Source, Match]]
-    failed: list[tuple[Source, TextureScaleError]]
+    described: list[tuple[Entry, Description]]
+    ranked: list[tuple[Entry, Match]]
+    failed: list[tuple[Entry, TextureScaleError]]
 
     def first(self, count: int | None) -> "Ranking":
         return replace(self, ranked=self.ranked[:count])
@@ -44,33 +44,33 @@ class Ranking:
 
     def matrix_text(self) -> str:
         """Every image against every other, as CSV."""
-        names = [source.name for source, _ in self.described]
+        names = [entry.name for entry, _ in self.described]
         matrix = similarity_matrix([description for _, description in self.described]).tolist()
         rows = ([name, *row] for name, row in zip(names, matrix, strict=True))
         return "".join(map(csv_line, [["file", *names], *rows]))
 
     def _records(self) -> list[dict[str, Any]]:
         found = [
-            {"rank": rank, "file": source.file, "page": source.page, **asdict(match)}
-            for rank, (source, match) in enumerate(self.ranked, 1)
+            {"rank": rank, "file": entry.file, "page": entry.page, **asdict(match)}
+            for rank, (entry, match) in enumerate(self.ranked, 1)
         ]
         return found + [
-            {"file": source.file, "page": source.page, "error": error.to_dict()}
-            for source, error in self.failed
+            {"file": entry.file, "page": entry.page, "error": error.to_dict()}
+            for entry, error in self.failed
         ]
 
     def _table(self) -> str:
         rows: list[tuple[object, ...]] = [("Rank", "Similarity", "Verdict", "Basis", "File")]
         notes = []
-        for rank, (source, match) in enumerate(self.ranked, 1):
-            rows.append((rank, f"{match.similarity:.3f}", match.verdict, match.basis, source.name))
-            notes += [f"{source.name}: {caution.message}" for caution in match.warnings]
-        listed = {self.described[0][0], *(source for source, _ in self.ranked)}
-        for source, description in self.described:
-            if description.excluded and source in listed:
+        for rank, (entry, match) in enumerate(self.ranked, 1):
+            rows.append((rank, f"{match.similarity:.3f}", match.verdict, match.basis, entry.name))
+            notes += [f"{entry.name}: {caution.message}" for caution in match.warnings]
+        listed = {self.described[0][0], *(entry for entry, _ in self.ranked)}
+        for entry, description in self.described:
+            if description.excluded and entry in listed:
                 kinds = dict.fromkeys(EXCLUSION_WORDS[part.kind] for part in description.excluded)
-                notes.append(f"{source.name}: left out its {', '.join(kinds)}.")
-        notes += [f"{source.name} was not compared: {error}" for source, error in self.failed]
+                notes.append(f"{entry.name}: left out its {', '.join(kinds)}.")
+        notes += [f"{entry.name} was not compared: {error}" for entry, error in self.failed]
         meaning = meaning_of(self.described[0][1].descriptor)
         notes.append(
             f"Close is {meaning.close_from:.3f} or more. Among reference textures, "
@@ -81,25 +81,25 @@ class Ranking:
 
 
 def rank(
-    query: Source, candidates: list[Source], descriptor: str, jobs: int | None, all_pairs: bool
+    query: Entry, candidates: list[Entry], descriptor: str, jobs: int | None, all_pairs: bool
 ) -> Ranking:
     """With `all_pairs`, the descriptions can also be compared with one another."""
     with concerning(inert(query.file)):
         asked = query.describe(descriptor)
-    candidates = [source for source in candidates if not _is_same(source, query)]
+    candidates = [entry for entry in candidates if not _is_same(entry, query)]
     if not candidates:
         raise TextureScaleError("The folder holds no image other than the query.")
-    answers = describe_all(candidates, descriptor, jobs, None if all_pairs else asked.extent)
+    answers = describe_all(candidates, descriptor, jobs, None if all_pairs else asked.ladder)
     pairs = list(zip(candidates, answers, strict=True))
-    described = [(source, answer) for source, answer in pairs if isinstance(answer, Description)]
-    failed = [(source, answer) for source, answer in pairs if not isinstance(answer, Description)]
+    described = [(entry, answer) for entry, answer in pairs if isinstance(answer, Description)]
+    failed = [(entry, answer) for entry, answer in pairs if not isinstance(answer, Description)]
     matches = compare(asked, [description for _, description in described])
-    ranked = [(source, match) for (source, _), match in zip(described, matches, strict=True)]
+    ranked = [(entry, match) for (entry, _), match in zip(described, matches, strict=True)]
     ranked.sort(key=lambda pair: -pair[1].similarity)
     return Ranking([(query, asked), *described], ranked, failed)
 
 
-def _is_same(source: Source, query: Source) -> bool:
-    return (source.page, source.region) == (query.page, query.region) and (
-        Path(source.file).resolve() == Path(query.file).resolve()
+def _is_same(entry: Entry, query: Entry) -> bool:
+    return (entry.page, entry.region) == (query.page, query.region) and (
+        Path(entry.file).resolve() == Path(query.file).resolve()
     )

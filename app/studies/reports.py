@@ -22,7 +22,7 @@ _FEW_SIMULATIONS = 12
 
 
 @dataclass(frozen=True)
-class Report:
+class StudyReport:
     """All that the results page shows. Without a `result`, `problem` says why there is none."""
 
     images: list[str]
@@ -31,12 +31,12 @@ class Report:
     problem: str | None = None
 
 
-def report(collected: Collected) -> Report:
+def report(collected: Collected) -> StudyReport:
     images, observers = list(collected.estimates), observer_rows(collected)
     try:
-        return Report(images, observers, _result(collected, observers))
+        return StudyReport(images, observers, _result(collected, observers))
     except StudyError as error:
-        return Report(images, observers, problem=str(error))
+        return StudyReport(images, observers, problem=str(error))
 
 
 def export(collected: Collected, table: Table) -> tuple[str, list[str]]:

@@ -34,7 +34,7 @@ def _one_minus_chi_square(query: Histogram, others: Sequence[Histogram]) -> NDAr
 
 @dataclass(frozen=True)
 class Descriptor:
-    """`scores` rates one result of `extract` against many. `Extent` explains the two sizes."""
+    """`scores` rates one result of `extract` against many. `Ladder` explains the two sizes."""
 
     name: str
     extract: Callable[[Grey], Any]

@@ -37,8 +37,8 @@ Lineup = tuple[Framing, ...]
 
 
 @dataclass(frozen=True)
-class Extent:
-    """The size of the square to be described, and the descriptor's limits in working pixels.
+class Ladder:
+    """The magnifications at which one square can be described, within the descriptor's limits.
 
     A descriptor takes at most `longest_px` across. Beyond `overview_px` it sees only fine detail,
     which in a large photograph may be all noise, so a smaller copy has to match as well.
@@ -60,7 +60,7 @@ class Extent:
         pixels = [Framing("pixels", level) for level in levels]
         return [*pixels, VIEW, *(Framing("physical", level) for level in self._physical_levels())]
 
-    def lineups(self, other: "Extent") -> list[Lineup]:
+    def lineups(self, other: "Ladder") -> list[Lineup]:
         """The ways to compare this square with `other`. The one that matches best counts."""
         smaller = self if self.side_px <= other.side_px else other
         pixels = tuple(sorted({smaller.own, smaller._within(self.overview_px)}))
@@ -77,7 +77,7 @@ class Extent:
         level = next(level for level in levels if smaller_um / 2**level <= self.overview_px)
         return [(Framing("physical", level),)]
 
-    def shared_framings(self, other: "Extent") -> list[Framing]:
+    def shared_framings(self, other: "Ladder") -> list[Framing]:
         return [framing for lineup in self.lineups(other) for framing in lineup]
 
     def frame(self, square: Grey, framing: Framing) -> Grey:

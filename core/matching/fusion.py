@@ -51,7 +51,8 @@ def fusion(grey: Grey) -> Fusion:
         stacks = bif_columns(version, _COLUMN_SIGMAS, grid)
         columns.append(np.concatenate(stacks) * _COLUMNS_WEIGHT / len(stacks))
         rings = [
-            ternary_patterns(_blurred(version, sigma), *ring, share) for sigma, *ring in _RINGS
+            ternary_patterns(_blurred(version, sigma), radius_px, threshold, share)
+            for sigma, radius_px, threshold in _RINGS
         ]
         patterns.append(np.concatenate(rings, axis=1) * (1 - _COLUMNS_WEIGHT) / len(rings))
     return Fusion(np.sqrt(columns).astype(np.float32), np.sqrt(patterns).astype(np.float32))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from texture_scale.errors import TextureScaleError
 from texture_scale.image.region import RegionLike
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, find_descriptor
-from texture_scale.matching.search import Match, compare, describe, extent_of
+from texture_scale.matching.search import Match, compare, describe, ladder_of
 from texture_scale.specimen import MaskLike, SpecimenLike, find_specimen
 
 
@@ -44,9 +44,9 @@ def match(a: SpecimenLike, b: SpecimenLike, descriptor: str = DEFAULT_DESCRIPTOR
     with concerning("Image b"):
         other = find_specimen(b)
     with concerning("Image a"):
-        first = describe(a, descriptor, against=extent_of(other, descriptor))
+        first = describe(a, descriptor, against=ladder_of(other, descriptor))
     with concerning("Image b"):
-        second = describe(other, descriptor, against=first.extent)
+        second = describe(other, descriptor, against=first.ladder)
     return compare(first, [second])[0]
 
 

@@ -15,7 +15,7 @@ from texture_scale.image.caution import Caution
 from texture_scale.image.region import Region, RegionLike
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR, find_descriptor
 from texture_scale.matching.edges import require_contours
-from texture_scale.matching.framing import Basis, Extent, Framing
+from texture_scale.matching.framing import Basis, Framing, Ladder
 from texture_scale.matching.meaning import Verdict, meaning_of
 from texture_scale.specimen import Exclusion, MaskLike, Specimen, SpecimenLike, find_specimen
 
@@ -33,7 +33,7 @@ class Description:
 
     descriptor: str
     region: Region
-    extent: Extent
+    ladder: Ladder
     features: dict[Framing, Any]
     excluded: tuple[Exclusion, ...] = ()
 
@@ -71,9 +71,9 @@ class Match:
     excluded: list[PairExclusion]
 
 
-def extent_of(found: Specimen, descriptor: str) -> Extent:
+def ladder_of(found: Specimen, descriptor: str) -> Ladder:
     side_px, method = len(found.square().grey), find_descriptor(descriptor)
-    return Extent(side_px, found.picture.pixel_size_um, method.longest_px, method.overview_px)
+    return Ladder(side_px, found.picture.pixel_size_um, method.longest_px, method.overview_px)
 
 
 @default_arithmetic
@@ -83,7 +83,7 @@ def describe(
     region: RegionLike | None = None,
     page: int | None = None,
     pixel_size: str | float | None = None,
-    against: Extent | None = None,
+    against: Ladder | None = None,
     *,
     mask: MaskLike | None = None,
     specimen: str = "auto",
@@ -91,22 +91,22 @@ def describe(
 ) -> Description:
     """Describe the largest square of the specimen. Raises NoContours if it is blank.
 
-    Giving another description's extent as `against` skips what is not needed to compare with it.
+    Giving another description's ladder as `against` skips what is not needed to compare with it.
     """
     method = find_descriptor(descriptor)
     found = find_specimen(image, region, page, pixel_size, mask, specimen, colour)
-    square, extent = found.square(), extent_of(found, descriptor)
-    require_contours(extent.frame(square.grey, extent.own))
+    square, ladder = found.square(), ladder_of(found, descriptor)
+    require_contours(ladder.frame(square.grey, ladder.own))
     features: dict[Framing, Any] = {}
-    for framing in extent.shared_framings(against) if against else extent.framings():
+    for framing in ladder.shared_framings(against) if against else ladder.framings():
         features[framing] = None
-        framed = extent.frame(square.grey, framing)
+        framed = ladder.frame(square.grey, framing)
         # A texture can vanish at one magnification, and then has no features there.
         with suppress(NoContours):
-            if framing != extent.own:
+            if framing != ladder.own:
                 require_contours(framed)
             features[framing] = method.extract(framed)
-    return Description(method.name, square.region, extent, features, found.excluded)
+    return Description(method.name, square.region, ladder, features, found.excluded)
 
 
 @default_arithmetic
@@ -115,7 +115,7 @@ def compare(query: Description, candidates: Sequence[Description]) -> list[Match
     meaning = meaning_of(query.descriptor)
     matches = []
     for candidate, (score, basis) in zip(candidates, _best(query, candidates), strict=True):
-        measured = query.extent.pixel_size_um and candidate.extent.pixel_size_um
+        measured = query.ladder.pixel_size_um and candidate.ladder.pixel_size_um
         warnings = [_SCALES_APART] if measured and basis == "view" else []
         basis = "physical" if measured and not warnings else basis
         excluded = [PairExclusion(**vars(part), image="a") for part in query.excluded]
@@ -141,7 +141,7 @@ def _best(query: Description, others: Sequence[Description]) -> list[tuple[float
     best = []
     for other, scores in zip(others, _scores(query, others), strict=True):
         options = []
-        for lineup in query.extent.lineups(other.extent):
+        for lineup in query.ladder.lineups(other.ladder):
             lowest = min((scores[framing] for framing in lineup if framing in scores), default=0.0)
             options.append((lowest, lineup[0].basis))
         best.append(max(options, key=lambda option: option[0]))
@@ -153,7 +153,7 @@ def _scores(query: Description, others: Sequence[Description]) -> list[dict[Fram
     scores: list[dict[Framing, float]] = [{} for _ in others]
     batches = defaultdict(list)
     for index, other in enumerate(others):
-        shared = query.extent.shared_framings(other.extent)
+        shared = query.ladder.shared_framings(other.ladder)
         described = query.features.keys() & other.features.keys()
         if other.descriptor != query.descriptor or not described.issuperset(shared):
             raise TextureScaleError(

@@ -13,7 +13,8 @@ from texture_scale.types import Floats
 MIN_SHARED = 5
 # The thesis dropped an observer at 0.54 where the rest reached 0.74 to 0.89.
 _GAP = 0.3
-_STANDARD_ERRORS = 2.5
+# These two were chosen on simulated observers, to flag under 1% of careful ones.
+_STANDARD_ERRORS, _SCATTER = 2.5, 1.5
 # Guesses correlate this many standard errors above zero about once in 700 tries.
 _BEYOND_CHANCE = 3.0
 
@@ -81,7 +82,7 @@ def laggards(agreements: Mapping[int, Agreement | None]) -> list[int]:
         if found.r < good - _GAP
         and (_fisher(good) - _fisher(found.r)) * math.sqrt(found.images - 3) > _STANDARD_ERRORS
         # A careful observer with a narrow range correlates less too, but alignment mends that.
-        and (found.r < good / 2 or found.scatter > 1.5 * usual_scatter)
+        and (found.r < good / 2 or found.scatter > _SCATTER * usual_scatter)
     ]
 
 

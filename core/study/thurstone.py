@@ -137,7 +137,7 @@ def deviations(tally: Tally, scaling: Scaling) -> Floats:
     variances = np.diagonal(inv(score_and_precision(tally, scaling)[1])).copy()
     # Only the prior holds the scales' mean, which centring removes.
     variances[:-1] -= PRIOR_SD_JND**2 / tally.size
-    return np.sqrt(variances)
+    return np.asarray(np.sqrt(variances))
 
 
 def deviance(tally: Tally, scaling: Scaling) -> float:

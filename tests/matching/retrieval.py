@@ -22,8 +22,8 @@ def quarters(album: str) -> list[np.ndarray]:
 
 def describe_all(images: list[np.ndarray], descriptor: str) -> list[matching.Description]:
     """Of every pixel, so that the figures are the descriptor's own."""
-    extent = matching.describe(images[0], descriptor, specimen="all").extent
-    return [matching.describe(one, descriptor, against=extent, specimen="all") for one in images]
+    ladder = matching.describe(images[0], descriptor, specimen="all").ladder
+    return [matching.describe(one, descriptor, against=ladder, specimen="all") for one in images]
 
 
 def album_scores(album: str, descriptor: str) -> np.ndarray:

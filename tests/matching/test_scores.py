@@ -14,7 +14,7 @@ from tests.needs import need_data, need_extra
 from texture_scale import matching, synthetic
 from texture_scale.errors import InvalidRegion, NoContours, PageRequired
 from texture_scale.matching.descriptors import DESCRIPTORS, UnknownDescriptor
-from texture_scale.matching.framing import Extent
+from texture_scale.matching.framing import Ladder
 from texture_scale.matching.meaning import meaning_of
 from texture_scale.matching.patterns import TURNS, ternary_patterns
 
@@ -115,14 +115,14 @@ def test_pixel_sizes_put_two_magnifications_at_one_scale():
     assert [caution.code for caution in apart.warnings] == ["magnifications_too_far_apart"]
 
 
-def test_every_pair_of_extents_shares_a_framing_that_each_describes():
+def test_every_pair_of_ladders_shares_a_framing_that_each_describes():
     random = np.random.default_rng(0)
     sizes = [None, 0.5, 1, *2 ** random.uniform(-4, 4, 8)]
-    extents = [
-        Extent(side, size, 768, 384) for side in (40, 256, 385, 768, 769, 4000) for size in sizes
+    ladders = [
+        Ladder(side, size, 768, 384) for side in (40, 256, 385, 768, 769, 4000) for size in sizes
     ]
-    for a in extents:
-        for b in extents:
+    for a in ladders:
+        for b in ladders:
             shared = a.shared_framings(b)
             assert shared == b.shared_framings(a)
             assert shared

@@ -192,7 +192,7 @@ def test_results_are_for_the_operator_and_names_stay_text(server, folder, tmp_pa
     server.client.put(f"{study.join()}/1", json=ANSWERS["window"])
     tables = [f"{here}/{name}.csv" for name in ("results", "answers", "observers")]
     for path in ["/operator/studies", here, f"{here}/images/0.jpg", *tables]:
-        assert server.client.get(path).status_code == people1
+        assert server.client.get(path).status_code == 401
         text = server.as_operator(path).raise_for_status().text
         assert path in tables or ("<script>x" not in text and "<i>.png" not in text)
     assert study.table("results")[0]["image"] == study.table("answers")[0]["image"]
@@ -221,7 +221,7 @@ def test_leavers_and_those_left_out_are_listed_but_change_no_result(server, fold
     assert "P2 (too few answers)" in study_command(server, "export", study.number).stderr
 
     here = f"/operator/studies/{study.number}/participants/P1"
-    assert server.client.put(here, json={"left_out": True}).status_code == people1
+    assert server.client.put(here, json={"left_out": True}).status_code == 401
     assert "no participant P4" in study_command(server, "leave-out", study.number, 4).stderr
     study_command(server, "leave-out", study.number, "P3", "--undo")
     assert study.table("results") != alone

@@ -8,7 +8,7 @@ import texture_scale as ts
 from texture_scale.matching.descriptors import DEFAULT_DESCRIPTOR
 from texture_scale.matching.edges import require_contours
 from texture_scale.matching.pair import concerning, match
-from texture_scale.matching.search import extent_of
+from texture_scale.matching.search import ladder_of
 from texture_scale_app.inline import jpeg_url
 from texture_scale_app.service.jobs.calculator import model_for
 from texture_scale_app.service.jobs.upload import Upload
@@ -31,8 +31,8 @@ def portrait(upload: Upload, model_path: Path | None) -> dict[str, Any]:
     from texture_scale.matching.drawing import draw_segments
 
     found = upload.find()
-    square, extent = found.square(), extent_of(found, DEFAULT_DESCRIPTOR)
-    require_contours(extent.frame(square.grey, extent.own))
+    square, ladder = found.square(), ladder_of(found, DEFAULT_DESCRIPTOR)
+    require_contours(ladder.frame(square.grey, ladder.own))
     record = ts.estimate(found, model=model_for(None, model_path)).to_dict()
     said = statements("estimate", record)
     return {

@@ -8,7 +8,7 @@ from texture_scale_app.studies import reports
 from texture_scale_app.studies.answers import collect
 
 
-def report(database: Path, study: Study) -> reports.Report:
+def report(database: Path, study: Study) -> reports.StudyReport:
     return reports.report(collect(Database(database), study))
 
 
