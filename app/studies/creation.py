@@ -71,4 +71,4 @@ def _prepare(path: Path, name: str, design: Design, model: Model, shown: Shown) 
     window_px = estimate(found, model=model).window_px_640
     if design == "blind" and window_px * max(FACTORS) > FRAME_PX:
         raise StudyError("Twice its window would not fit in the picture. Use a wider view of it.")
-    return StudyImage(name, window_px, frame_png(found))
+    return StudyImage(name, window_px, frame_png(found, model))

@@ -5,16 +5,18 @@ import io
 from PIL import Image, ImageDraw
 
 from texture_scale.drawing.backdrop import backdrop, jpeg_bytes, png_bytes
+from texture_scale.estimation.window import judged_pixels
+from texture_scale.estimators.model import Model
 from texture_scale.image.frame import FRAME_PX
 from texture_scale.specimen import Specimen
 
 
-def frame_png(found: Specimen) -> bytes:
-    """The square that the estimator measures, as 640×640 8-bit grey without the file's metadata.
+def frame_png(found: Specimen, model: Model) -> bytes:
+    """The square that `model` measures, as 640×640 8-bit grey without the file's metadata.
 
-    Colours or hatching would show people something that the estimator is not given.
+    Colours or hatching would show people something that the model is not given.
     """
-    return png_bytes(backdrop(found.square().grey, FRAME_PX))
+    return png_bytes(backdrop(judged_pixels(model, found.square()), FRAME_PX))
 
 
 def stimulus_png(frame: bytes, turns: int, window_px: float | None = None) -> bytes:

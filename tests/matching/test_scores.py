@@ -179,6 +179,7 @@ def test_every_descriptor_has_a_measured_meaning():
     assert meaning.same.shares == {"close": 0.5, "similar": 0.25, "different": 0.25}
 
 
+@pytest.mark.slow
 def test_the_default_gives_the_published_figures_on_the_album():
     scores = retrieval.album_scores(need_data("brodatz"), "fusion")
     assert retrieval.misses(scores)[1].sum() == pytest.approx(26, abs=1)

@@ -60,6 +60,7 @@ def test_a_study_the_size_of_the_thesis_gives_back_scales_and_lapse_rate(seed):
     assert result.lapse == pytest.approx(0.064, abs=0.02)
 
 
+@pytest.mark.slow
 def test_adaptive_pairs_match_random_ones_with_under_half_the_answers():
     truth = brodatz_scaling()
     random = [error_jnd(truth, random_answers(truth, THESIS_ANSWERS, seed)) for seed in range(10)]

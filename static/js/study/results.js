@@ -4,6 +4,7 @@ import { request } from "../api.js";
 import { $ } from "../dom.js";
 
 for (const button of document.querySelectorAll("[data-participant]")) {
+  button.disabled = false;
   button.addEventListener("click", async () => {
     const { participant, leftOut } = button.dataset;
     const path = `operator/studies/${$("#observers").dataset.study}/participants/${participant}`;
