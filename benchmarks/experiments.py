@@ -11,7 +11,7 @@ from tests.experiments.simulation import error_rates
 
 
 @click.command()
-@click.option("--runs", default=1_500, show_default=True, help="Simulated experiments a line.")
+@click.option("--runs", default=1_000, show_default=True, help="Simulated experiments a line.")
 def main(runs: int) -> None:
     click.echo("groups  samples  replicates  false positives  ratios cover  means cover")
     met = True

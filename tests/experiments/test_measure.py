@@ -83,20 +83,22 @@ def corneas():
         truth = [row for row in csv.DictReader(file) if row["family"] == "cornea"]
     truth.sort(key=lambda row: float(row["element_size_px"]))
     paths = [folder / row["file"] for row in truth]
-    return paths[:5], measure({"small": paths[:5], "large": paths[-5:]})
+    return paths[:5] + paths[-5:], measure({"small": paths[:5], "large": paths[-5:]})
 
 
 def test_corneas_with_larger_cells_differ_from_those_with_smaller(corneas):
     summary = summarise(corneas[1], "small")
     large = summary.rows[1]
-    assert (large["measure"], large["p"] < 0.05) == ("element_size", True)
-    assert large["ratio_low"] < 1.09 < large["ratio_high"]
+    assert (large["measure"], large["p"] < 0.001) == ("element_size", True)
+    assert large["ratio"] == pytest.approx(1.11, abs=0.015)
     assert not any("sharpness" in note for note in summary.notes)
 
 
 def test_blur_is_noticed_and_is_not_taken_for_size(corneas):
     paths, rows = corneas
     blurred = [cv2.GaussianBlur(np.asarray(Image.open(path)), (0, 0), 1) for path in paths]
-    summary = summarise(rows[:5] + measure({"blurred": blurred}), "small")
-    assert summary.rows[1]["ratio"] == pytest.approx(1, abs=0.03)
+    summary = summarise(
+        [row | {"group": "sharp"} for row in rows] + measure({"blurred": blurred}), "sharp"
+    )
+    assert summary.rows[1]["ratio"] == pytest.approx(1, abs=0.01)
     assert "differ in sharpness" in summary.notes[0]
