@@ -5,11 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from texture_scale.experiments.measures import length_text
 from texture_scale.image.choices import EXCLUSION_WORDS
 from texture_scale.image.frame import FRAME_PX, LOG2_PX_PER_JND
 from texture_scale.reading.pixels import PIXEL_SIZE_SOURCES
-from texture_scale.units import format_length, format_pixels
+from texture_scale.units import format_length, format_pixels, length_text
 
 # A result's `to_dict()`.
 Record = Mapping[str, Any]
