@@ -5,7 +5,7 @@ from typing import Any
 
 from texture_scale.elements import Elements, measure_elements
 from texture_scale.errors import BlankImage
-from texture_scale.estimation.window import window_of
+from texture_scale.estimation.window import Estimate, window_of
 from texture_scale.estimators.model import ModelLike, choose_model
 from texture_scale.image.arithmetic import default_arithmetic
 from texture_scale.image.picture import MIN_SIDE, MIN_SIDE_FOR_LENGTHS
@@ -24,7 +24,8 @@ from texture_scale.structure.options import (
 )
 from texture_scale.structure.phases import measure_phases
 from texture_scale.structure.repeat import Repeats, find_repeats
-from texture_scale.structure.result import Level, Pair, Population, Sampling, Spectrum, Structure
+from texture_scale.structure.result import Level, Population, Sampling, Spectrum, Structure
+from texture_scale.types import Samples
 
 _LIMITS = Limits(min_side=MIN_SIDE_FOR_LENGTHS)
 # Stripes have no end, but a window that is drawn or cut needs one.
@@ -75,12 +76,8 @@ def analyse(
     window = window_of(found, fitted) if found.region.size >= MIN_SIDE else None
     elements = measure_elements(grey, valid)
     feature = feature_length(grey, valid, within)
-    typical_px = feature.typical_px
-    direction = find_direction(grey, typical_px, valid)
-    rgb = found.picture.rgb if colour == "auto" and found.colour in ("luma", "mix") else None
-    repeats = find_repeats(
-        grey, feature.scales_px, valid, None if rgb is None else rgb[found.box.slices]
-    )
+    direction = find_direction(grey, feature.typical_px, valid)
+    repeats = find_repeats(grey, feature.scales_px, valid, _colours(found))
     doubts = [*found.warnings, _NO_WINDOW] if window is None else window.warnings
     return Structure(
         **_element_fields(elements, found.area_px, um),
@@ -92,18 +89,16 @@ def analyse(
         orientation_deg=direction.orientation_deg,
         elongation=direction.elongation,
         directional=direction.directional,
-        method=window.method if window else None,
-        model_version=window.model_version if window else None,
-        **_twins(
-            um,
-            window=window and window.window_px,
-            oriented_window=window
-            and _oriented(window.window_px, direction.elongation, typical_px),
-        ),
+        **_window_fields(window, direction.elongation, feature.typical_px, um),
         region=found.region_or_none,
         warnings=[*elements.warnings, *feature.warnings, *repeats.warnings, *doubts],
         **common_fields(found),
     )
+
+
+def _colours(found: Specimen) -> Samples | None:
+    rgb = found.picture.rgb
+    return rgb[found.box.slices] if rgb is not None and found.colour_counts else None
 
 
 def _element_fields(elements: Elements, area_px: int, um: float | None) -> _Fields:
@@ -172,11 +167,19 @@ def _sampling(found: Specimen, elements: Elements, precision: float) -> list[Sam
     return rows
 
 
-def _oriented(window_px: float, elongation: float, feature_px: float) -> Pair:
-    """The window stretched at equal area, then enlarged if no element would fit across it."""
-    ratio = min(elongation, _LONGEST_WINDOW_RATIO)
-    breadth = max(window_px / math.sqrt(ratio), min(feature_px, window_px))
-    return breadth * ratio, breadth
+def _window_fields(
+    window: Estimate | None, elongation: float, feature_px: float, um: float | None
+) -> _Fields:
+    if window is None:
+        return _twins(um, window=None, oriented_window=None) | {
+            "method": None,
+            "model_version": None,
+        }
+    # Stretched at equal area, then enlarged if no element would fit across it.
+    side, ratio = window.window_px, min(elongation, _LONGEST_WINDOW_RATIO)
+    breadth = max(side / math.sqrt(ratio), min(feature_px, side))
+    lengths = _twins(um, window=side, oriented_window=(breadth * ratio, breadth))
+    return lengths | {"method": window.method, "model_version": window.model_version}
 
 
 def _twins(um: float | None, **lengths: Any) -> _Fields:

@@ -9,14 +9,17 @@ import numpy as np
 from texture_scale.image.views import reduced
 from texture_scale.lengths.patch import Patch
 from texture_scale.structure.correlation import SHORTEST_PX, Correlation, Shifts
+from texture_scale.structure.view import View
 
-# Vectors as right + i·down, shortest first: two, one for stripes, or none.
+# Vectors as right + i·down in the specimen's pixels, shortest first: two, one for stripes, or none.
 Lattice = list[complex]
 
 # A repeat is seen twice if it is no longer than about half the view. Beyond the second share too
 # little overlaps to tell anything.
 _TWICE, _ONCE = 0.55, 0.85
 _MOST_PEAKS = 800
+# A repeat is tested at up to three times its length.
+_MULTIPLES_SEEN = 3.5
 # Less contrast is only the rounding error of a smooth gradient.
 _BLANK = 1e-5
 
@@ -39,25 +42,26 @@ _PLACES, _LOUDEST = 24, 2
 _LIKELY_MATCH, _LIKELY_SIGNIFICANCE = 0.65, 3.0
 
 
-def find_lattice(flat: Patch) -> Lattice:
+def find_lattice(view: View) -> Lattice:
     """The repeat that is seen at least twice."""
-    if flat.grey.std() < _BLANK:
+    if view.variance < _BLANK**2:
         return []
-    correlation = Correlation.of(_tamed(flat), _TWICE)
-    return _tidied(_cell(correlation) or _stripes(correlation))
+    correlation = Correlation.of(_tamed(view.patch), _TWICE)
+    return _tidied(_cell(correlation) or _stripes(correlation), view)
 
 
-def find_cell(flat: Patch, longest_px: float) -> Lattice:
+def find_cell(view: View, longest_px: float) -> Lattice:
     """A repeat both ways among short shifts, however much better longer ones may match."""
-    correlation = Correlation.of(flat, min(_TWICE, 3.5 * longest_px / min(flat.grey.shape)))
-    return _tidied(_cell(correlation, longest_px))
+    longest = longest_px / view.factor
+    correlation = Correlation.of(view.patch, min(_TWICE, _MULTIPLES_SEEN * longest / view.side))
+    return _tidied(_cell(correlation, longest), view)
 
 
-def likely_lattice(flat: Patch) -> Lattice:
+def likely_lattice(view: View) -> Lattice:
     """A repeat too long to be seen twice, where one side of the view matches the other."""
-    if flat.grey.std() < _BLANK:
+    if view.variance < _BLANK**2:
         return []
-    correlation = Correlation.of(flat, _ONCE)
+    correlation = Correlation.of(view.patch, _ONCE)
     peaks = _distinct_peaks(correlation, _LIKELY_MATCH)
     peaks = peaks[np.array([correlation.reaches(peak) for peak in peaks], bool)]
     first = _shortest_good(correlation, peaks)
@@ -75,7 +79,7 @@ def likely_lattice(flat: Patch) -> Lattice:
     seen_once = correlation.share(vectors[-1]) < _TWICE
     convincing = len(vectors) == 2 or correlation.at(first) > _CERTAIN_MATCH
     return (
-        _tidied(vectors)
+        _tidied(vectors, view)
         if seen_once and convincing and evidence.min() > _LIKELY_SIGNIFICANCE
         else []
     )
@@ -91,11 +95,11 @@ def _tamed(flat: Patch) -> Patch:
     return replace(flat, grey=flat.grey * cv2.resize(gain, flat.grey.shape[::-1]))
 
 
-def _tidied(vectors: Lattice) -> Lattice:
+def _tidied(vectors: Lattice, view: View) -> Lattice:
     if any(abs(vector) < SHORTEST_PX for vector in vectors):
         return []
     # Pointing right, with a lean that keeps an upright vector from flipping at random.
-    return sorted((v if v.real - 0.05 * v.imag > 0 else -v for v in vectors), key=abs)
+    return sorted((view.factor * (v if v.real > 0.05 * v.imag else -v) for v in vectors), key=abs)
 
 
 def _distinct_peaks(correlation: Correlation, floor: float) -> Shifts:

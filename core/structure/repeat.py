@@ -1,32 +1,26 @@
 """Every repeat of a specimen, from its weave to its whole pattern."""
 
-import math
 from dataclasses import dataclass, field, replace
 
-import cv2
-import numpy as np
-
 from texture_scale.image.caution import Caution
-from texture_scale.image.tones import sample_of
-from texture_scale.lengths.patch import Patch
 from texture_scale.structure.lattice import Lattice, find_cell, find_lattice, likely_lattice
 from texture_scale.structure.layers import colour_layers, grain_layers
+from texture_scale.structure.nesting import extend, is_coarser, longest_wave, upright_box
 from texture_scale.structure.perspective import find_focus, keystone
 from texture_scale.structure.scene import VIEW_PX, Scene
 from texture_scale.structure.threads import thread_pitches
+from texture_scale.structure.view import View
 from texture_scale.types import Grey, Mask, Samples
 
-# Doubling a square cell turns it, and lengthens its sides by √2 only. This is a little less.
-_NEXT_REPEAT = 1.3
-# Stripes over a cell must be more than its threads lying in pairs.
-_NEXT_STRIPES = 2.2
-# In widths of a lattice's cell: the blur that leaves 2% of it, and half of what is 3 times as wide.
-_ERASING_SIGMA = 0.45
+# All were chosen on generated cloths, the album and the materials.
+# The close view loses whatever is wider than this blur, or than its finest level needs.
+_LEAST_DETAIL_SIGMA = 4
+# A view places a repeat well if it holds this many, and a weave is one that fits this often.
+_AMPLE_REPEATS, _WEAVES_ACROSS = 4, 16
 # A weave is looked for under a repeat of at least this many pixels, and is this many times finer.
 _ROOM_FOR_A_WEAVE_PX, _WEAVES_PER_REPEAT = 20, 3.5
-
-# These were chosen on generated cloths, the album and the materials.
-_LEAST_DETAIL_SIGMA, _AMPLE_REPEATS = 4, 4
+# The side of the views for that weave and for a likely repeat, and the latter's blur as a share.
+_SMALL_VIEW_PX, _EDGE_SIGMA = 213, 1 / 24
 # As a share of the variance: less is moiré, or what a blur leaves of a finer repeat.
 _FAINTEST_PATTERN = 0.015
 # With more than this share left, a weave's swatch cannot stand for the cloth.
@@ -69,7 +63,7 @@ class Repeats:
     @property
     def swatch_px(self) -> tuple[float, float] | None:
         """The upright box that holds a cell of every repeat."""
-        boxes = [_box(lattice) for lattice in (*self.lattices, self.likely) if lattice]
+        boxes = [upright_box(lattice) for lattice in (*self.lattices, self.likely) if lattice]
         return (max(box[0] for box in boxes), max(box[1] for box in boxes)) if boxes else None
 
 
@@ -85,7 +79,7 @@ def find_repeats(
     face_on = replace(search, scene=replace(scene, tilt=focus.tilt))
     if not focus.sure:
         level = search.run()
-        return level if level.lattices or not (tilted := face_on.run()).lattices else tilted
+        return level if level.lattices else _either(face_on.run(), level)
     tilted = face_on.run()
     # Bands that widen steadily, as in wood, look just like stripes in perspective.
     trusted = len(tilted.whole) == 2 or (tilted.whole and focus.crystalline)
@@ -94,8 +88,12 @@ def find_repeats(
     # A tilt seen only in the middle may be a crease, and would then hide the pattern.
     level = search.run()
     if not level.lattices:
-        return tilted if tilted.lattices else level
-    return tilted if trusted and not _is_coarser(level.whole, tilted.whole) else level
+        return _either(tilted, level)
+    return tilted if trusted and not is_coarser(level.whole, tilted.whole) else level
+
+
+def _either(first: Repeats, second: Repeats) -> Repeats:
+    return first if first.lattices else second
 
 
 @dataclass(frozen=True)
@@ -115,17 +113,16 @@ class _Search:
         small = nearest and abs(nearest[-1]) < VIEW_PX / _AMPLE_REPEATS
         finest = self._beneath(nearest) or (nearest if small else [])
         lattices = [finest] if finest else []
-        contrast = _variance(close)
-        floor = _FAINTEST_PATTERN * contrast
+        floor = _FAINTEST_PATTERN * close.variance
         # Each view is four times as wide as the last, up to the whole.
         for factor in [coarsest >> n for n in range(2, coarsest.bit_length(), 2)][::-1]:
-            _add_coarser(lattices, _View(scene.view(factor, VIEW_PX), factor), floor)
-        rest = _add_coarser(lattices, _View(scene.view(coarsest), coarsest), floor)
+            _add_coarser(lattices, scene.view(factor, VIEW_PX), floor)
+        rest = _add_coarser(lattices, scene.view(coarsest), floor)
         # A change of weave, with no change of shade, shows only at full resolution.
-        _add(lattices, nearest)
+        extend(lattices, nearest)
         rests = [rest, *self._add_from_layers(lattices)]
         likely = next(filter(None, (_likely(view, lattices) for view in rests if view)), [])
-        bold = rest and _variance(rest.patch) > _BOLD_PATTERN * contrast
+        bold = rest and rest.variance > _BOLD_PATTERN * close.variance
         woven = lattices and len(lattices[0]) == 2
         return Repeats(
             lattices,
@@ -135,138 +132,52 @@ class _Search:
             unrepeated=bool(bold and len(lattices) == 1),
         )
 
-    def _nearest(self, close: Patch) -> Lattice:
+    def _nearest(self, close: View) -> Lattice:
         """What repeats at full resolution, without the folds and shadows that can drown it."""
-        sigma = min(max(self.finest_px / 2, _LEAST_DETAIL_SIGMA), min(close.grey.shape) / 16)
-        return find_lattice(_detail(close, sigma))
+        sigma = min(max(self.finest_px / 2, _LEAST_DETAIL_SIGMA), close.side / _WEAVES_ACROSS)
+        return find_lattice(close.detail(sigma))
 
     def _beneath(self, found: Lattice) -> Lattice:
         """The weave under a repeat, which matches less well than the repeat does."""
         if not found or abs(found[-1]) < _ROOM_FOR_A_WEAVE_PX:
             return []
         longest = min(abs(found[-1]) / _WEAVES_PER_REPEAT, VIEW_PX / 8)
-        under = _detail(self.scene.view(1, VIEW_PX * 2 // 3), longest / 6)
-        return find_cell(_evened(under), longest)
+        return find_cell(self.scene.view(1, _SMALL_VIEW_PX).detail(longest / 6).evened(), longest)
 
-    def _add_from_layers(self, lattices: list[Lattice]) -> list["_View | None"]:
+    def _add_from_layers(self, lattices: list[Lattice]) -> list[View | None]:
         """Add what repeats only in colour or grain, and return what is left of each layer."""
-        scene, factor = self.scene, self.scene.coarsest
+        scene, rests = self.scene, []
         layers = [] if self.rgb is None else colour_layers(scene, self.rgb)
         if (lattices or self.peaked) and (len(lattices) < 2 or len(lattices[-1]) < 2):
-            layers += grain_layers(scene, _width(lattices[0]) if lattices else self.finest_px)
-        rests = []
+            layers += grain_layers(scene, longest_wave(lattices[0]) if lattices else self.finest_px)
+        # Erasing a large repeat would leave too little of one that is two or three times it.
+        weave = [w for w in lattices[:1] if longest_wave(w) < min(scene.shape) / _WEAVES_ACROSS]
         for layer in layers:
-            # Erasing a large repeat would leave too little of one that is two or three times it.
-            own = [fine for fine in lattices[:1] if _width(fine) < min(scene.shape) / 16]
-            view = _View(scene.face_on(layer.patch, factor), factor)
-            rests.append(_add_coarser(own, view, layer.floor))
+            own = weave.copy()
+            rests.append(_add_coarser(own, scene.face_on(layer.patch, scene.coarsest), layer.floor))
             for found in own:
-                _add(lattices, found)
+                extend(lattices, found)
         return rests
 
 
-@dataclass(frozen=True)
-class _View:
-    patch: Patch
-    factor: int
-
-
-def _add_coarser(lattices: list[Lattice], view: _View, floor: float) -> _View | None:
+def _add_coarser(lattices: list[Lattice], view: View, floor: float) -> View | None:
     """Erase the last lattice and add what repeats then, until nothing does. Return what is left."""
-
-    def adds(rest: _View) -> bool:
-        return _add(lattices, [rest.factor * vector for vector in find_lattice(rest.patch)])
-
     # Stripes may be the rows of a cell, which erasing them would hide.
     if not lattices or len(lattices[-1]) == 1:
-        smooth = _View(_smoothed(view.patch), view.factor)
-        if _variance(smooth.patch) < floor:
+        smooth = view.smoothed()
+        if smooth.variance < floor:
             return None
-        if not adds(smooth) and not lattices:
+        if not extend(lattices, find_lattice(smooth)) and not lattices:
             return view
-    while (rest := _erased(view, _width(lattices[-1]))) and _variance(rest.patch) >= floor:
-        if not adds(rest):
+    while (rest := view.erased(longest_wave(lattices[-1]))) and rest.variance >= floor:
+        if not extend(lattices, find_lattice(rest)):
             return rest
     return None
 
 
-def _add(lattices: list[Lattice], found: Lattice) -> bool:
-    """Add a lattice if it tells more than the last one, and say whether it did."""
-    rows = lattices and len(found) > len(lattices[-1]) and _has_rows(found, lattices[-1][0])
-    finer = lattices[:-1] if rows else lattices
-    if not found or (finer and not _is_coarser(found, finer[-1])):
-        return False
-    lattices[:] = [*finer, found]
-    return True
-
-
-def _has_rows(cell: Lattice, period: complex) -> bool:
-    """Whether stripes are only the rows of a cell, as the courses of a wall are."""
-    rows = np.array([(vector / period).real for vector in cell])
-    return bool(np.abs(rows - rows.round()).max() < 0.1 and abs(rows).max() < 2.5)
-
-
-def _is_coarser(lattice: Lattice, other: Lattice) -> bool:
-    ratio = _NEXT_STRIPES if len(lattice) < len(other) else _NEXT_REPEAT
-    return abs(lattice[-1]) > ratio * abs(other[-1])
-
-
-def _likely(view: _View, lattices: list[Lattice]) -> Lattice:
-    patch, factor = view.patch, view.factor
-    while patch.grey.size > (VIEW_PX * 2 // 3) ** 2:
-        patch, factor = patch.halved(), 2 * factor
+def _likely(view: View, lattices: list[Lattice]) -> Lattice:
+    while view.patch.grey.size > _SMALL_VIEW_PX**2:
+        view = view.halved()
     # Under two periods, lighting cannot be told from the pattern, so edges decide.
-    edges = _detail(_smoothed(patch), min(patch.grey.shape) / 24)
-    found = [factor * vector for vector in likely_lattice(edges)]
-    return found if found and (not lattices or _is_coarser(found, lattices[-1])) else []
-
-
-def _width(lattice: Lattice) -> float:
-    """The period of a lattice's longest wave: the greater height of its cell."""
-    first, last = lattice[0], lattice[-1]
-    return abs((last / first).imag * abs(first)) if len(lattice) == 2 else abs(first)
-
-
-def _box(lattice: Lattice) -> tuple[float, float]:
-    """The upright box round one cell. Stripes get a square that a whole period can cross."""
-    if len(lattice) == 1:
-        return abs(lattice[0]), abs(lattice[0])
-    return sum(abs(vector.real) for vector in lattice), sum(abs(vector.imag) for vector in lattice)
-
-
-def _erased(view: _View, width_px: float) -> _View | None:
-    """A view without waves of up to that period, or None if too little of it would be left."""
-    flat, factor = view.patch, view.factor
-    sigma = max(1, _ERASING_SIGMA * width_px / factor)
-    if sigma > min(flat.grey.shape) / 14:
-        return None
-    while sigma > 4:
-        flat, factor, sigma = flat.halved(), 2 * factor, sigma / 2
-    # Near an edge the blur is lopsided, and what it leaves there beats with the edge.
-    margin = math.ceil(1.5 * sigma)
-    rows, columns = (n - 2 * margin for n in flat.grey.shape)
-    blurred = flat.blurred(sigma)
-    if flat.valid is not None:
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * margin - 1,) * 2)
-        blurred = replace(blurred, valid=cv2.erode(flat.valid.view(np.uint8), disc) > 0)
-    inner = blurred.cut(margin, margin, rows, columns)
-    return _View(inner.flat(), factor) if inner.area else None
-
-
-def _smoothed(flat: Patch) -> Patch:
-    return flat.blurred(0.9)
-
-
-def _detail(flat: Patch, sigma: float) -> Patch:
-    return replace(flat, grey=_smoothed(flat).grey - flat.blurred(sigma).grey)
-
-
-def _evened(detail: Patch) -> Patch:
-    """With the same contrast everywhere, so that a pattern's few strong edges count for little."""
-    typical = np.median(np.abs(sample_of(detail.grey, detail.valid)))
-    limit = max(1.5 * typical, 0.1 * math.sqrt(_variance(detail)))
-    return replace(detail, grey=detail.grey.clip(-limit, limit)).flat()
-
-
-def _variance(flat: Patch) -> float:
-    return float(np.square(flat.grey).sum() / max(flat.area, 1))
+    found = likely_lattice(view.smoothed().detail(_EDGE_SIGMA * view.side))
+    return found if found and (not lattices or is_coarser(found, lattices[-1])) else []

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from texture_scale.lengths.patch import Patch
+from texture_scale.structure.view import View
 from texture_scale.types import Grey, Mask
 
 # A view of this side costs little and still holds many periods.
@@ -45,11 +46,11 @@ class Scene:
         """The reduction at which one view holds the whole."""
         return 1 << (len(self.halvings) - 1)
 
-    def view(self, factor: int, side: int = _LONGEST_PX) -> Patch:
+    def view(self, factor: int, side: int = _LONGEST_PX) -> View:
         """At most `side` pixels each way round the centre, reduced by a power of two."""
         return self.face_on(self.halvings[int(math.log2(factor))], factor, side)
 
-    def face_on(self, patch: Patch, factor: int, side: int = _LONGEST_PX) -> Patch:
+    def face_on(self, patch: Patch, factor: int, side: int = _LONGEST_PX) -> View:
         """The same view of any other picture of the specimen, without its lighting."""
         centre = self.centre / factor
         (top, rows), (left, columns) = (
@@ -57,7 +58,7 @@ class Scene:
             for middle, n in zip((centre.imag, centre.real), patch.grey.shape, strict=True)
         )
         if not self.tilt:
-            return patch.cut(top, left, rows, columns).flat()
+            return View(patch.cut(top, left, rows, columns).flat(), factor)
         matrix = homography(centre, self.tilt * factor, complex(left, top) - centre, 1)
         size, inverse = (columns, rows), cv2.WARP_INVERSE_MAP
         valid = np.ones(patch.grey.shape, bool) if patch.valid is None else patch.valid
@@ -65,9 +66,8 @@ class Scene:
         grey = cv2.warpPerspective(
             patch.grey, matrix, size, None, cv2.INTER_CUBIC | inverse, cv2.BORDER_REFLECT
         )
-        return Patch(
-            np.asarray(grey, np.float32), None if valid.all() else valid, patch.levels
-        ).flat()
+        warped = Patch(np.asarray(grey, np.float32), None if valid.all() else valid, patch.levels)
+        return View(warped.flat(), factor)
 
 
 def homography(centre: complex, tilt: complex, corner: complex, step: float) -> Grey:

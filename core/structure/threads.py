@@ -71,7 +71,7 @@ class _Wave:
 def thread_pitches(scene: Scene, weave: Lattice) -> tuple[float, float] | None:
     """The pitch of the more upright threads and of those that cross them, if there are threads."""
     factor = min(scene.coarsest, 1 << int(math.log2(max(1, abs(weave[0]) / _WORKING_PX))))
-    flat = scene.view(factor, VIEW_PX).grey
+    flat = scene.view(factor, VIEW_PX).patch.grey
     edges = _edge_directions(flat)
     if edges.max() < _ROUND and abs(weave[0]) > 1.5 * _EDGED_PX:
         return None

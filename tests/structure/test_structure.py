@@ -125,7 +125,7 @@ def test_a_small_image_gets_lengths_but_no_window():
 def test_the_window_and_its_warnings_are_those_of_the_estimate(method):
     image = photograph(synthetic.dots((256, 600), 12))
     with np.errstate(all="raise"):
-        found, estimate = (f(image, method=method) for f in (ts.analyse, ts.estimate))
+        found, estimate = (f(image, method=method, pixel_size=1) for f in (ts.analyse, ts.estimate))
     for name in ("method", "model_version", "window_px", "feature_length_px"):
         assert getattr(found, name) == getattr(estimate, name)
     assert "cropped" in codes(estimate) and set(estimate.warnings) <= set(found.warnings)
