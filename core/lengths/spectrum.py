@@ -26,10 +26,10 @@ _CORNER = np.array([1, -2, 1], np.float32) / math.sqrt(6)
 # Keeps a band that is exactly empty, as in artwork, out of logarithms and divisors.
 _TINY = 1e-30
 _LEAST_WEIGHT = np.float32(1e-3)
-# The side and number of the tiles that stand for a large image: 640 × 640 pixels in all.
-_TILES = (160, 16)
-# Noise is the same everywhere, so fewer show it.
-_NOISE_TILES = (128, 4)
+# Above a square of this side, fine bands come from tiles that cover this share of the image.
+# On the album that moves the feature length by 1% (median), at less than half of the cost.
+_WHOLE_PX, _TILED_SHARE = 450, 0.25
+_TILE_PX, _FEWEST_TILES, _MOST_TILES = 160, 4, 16
 # Blurs, in a grid's own pixels, at which it no longer aliases: as it is, and once shrunk.
 _SHARP_SIGMA, _SHRINK_SIGMA = 0.9, 1.9
 _SMALLEST_GRID = 24
@@ -59,17 +59,20 @@ def scale_spectrum(grey: Grey, valid: Mask | None = None) -> Bands:
     a reduced copy of the whole.
     """
     count = int(np.searchsorted(_LENGTHS, min(grey.shape)))
-    whole, factor = Patch.of(grey, valid), reduction(grey)
+    large = grey.size > _WHOLE_PX**2 and min(grey.shape) >= _TILE_PX
+    whole, factor = Patch.of(grey, valid), max(reduction(grey), 2 if large else 1)
+    tiles = min(max(_FEWEST_TILES, round(_TILED_SHARE * grey.size / _TILE_PX**2)), _MOST_TILES)
     shared = count - 1 if factor == 1 else int(np.searchsorted(_SIGMAS, _SHARP_SIGMA * factor))
-    parts = [part.flat() for part in ([whole] if factor == 1 else whole.tiles(*_TILES))]
-    sample = parts[0].tiles(*_NOISE_TILES) if factor == 1 else parts
-    noise = _noise_variance(sample) * _white_energy()[:count]
+    parts = [part.flat() for part in ([whole] if factor == 1 else whole.tiles(_TILE_PX, tiles))]
+    noise = _noise_variance(parts) * _white_energy()[:count]
     energy = _pooled(parts, [_band_roots(part, 1, noise[: shared + 1]) for part in parts])
     if factor > 1:
         small = whole.reduced(factor).flat()
         coarse = np.array(_band_roots(small, factor, noise[shared:], shared)) ** 4
         # Tiles are only a sample, and a step where the two meet would pass for a level.
-        join = np.clip(coarse[0] / (energy[-1] + _TINY), 1 / _LARGEST_STEP, _LARGEST_STEP)
+        # What is left of noise says nothing about that step.
+        floor = noise[shared] * _NORMAL_ENERGY + _TINY
+        join = np.clip((coarse[0] + floor) / (energy[-1] + floor), 1 / _LARGEST_STEP, _LARGEST_STEP)
         energy = np.append(join * energy[:-1], coarse)
     return Bands(_LENGTHS[:count], energy + _TINY, noise * _NORMAL_ENERGY)
 

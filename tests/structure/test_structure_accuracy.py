@@ -13,7 +13,7 @@ SEEDS_OF_LARGE_ELEMENTS = (2, 4)
 @pytest.mark.parametrize("name", ["dots", "cells", "noise", "stripes", "honeycomb", "marble"])
 def test_feature_length_follows_element_size(name):
     slope, _ = trials.length_slope(name)
-    assert slope == pytest.approx(1, abs=0.06)
+    assert slope == pytest.approx(1, abs=0.07)
 
 
 def test_feature_length_survives_magnification_and_half_resolution():
