@@ -14,11 +14,11 @@ from texture_scale.reading.formats import CAMERA_RAW
 from texture_scale.reading.guard import complaints
 from texture_scale.reading.limits import check_plane_count
 from texture_scale.reading.raster import Stack
-from texture_scale.reading.tiff.metadata import Description, describe
+from texture_scale.reading.tiff.metadata import TiffMetadata, describe
 from texture_scale.reading.tiff.ome import own_images
 from texture_scale.reading.tiff.series import is_ambiguous, to_series
 
-_Described = tuple[TiffPageSeries, Description]
+_Described = tuple[TiffPageSeries, TiffMetadata]
 
 # tifffile logs these and carries on, so that a stack would pass for its first plane.
 _LOST_PLANES = ("invalid page offset", "corrupted file", "corrupted tag list")
@@ -65,7 +65,7 @@ def _open(file: IO[bytes], omexml: str | None = None) -> TiffFile:
     )
 
 
-def _describe(tiff: TiffFile, series: TiffPageSeries, images: list[Description]) -> Description:
+def _describe(tiff: TiffFile, series: TiffPageSeries, images: list[TiffMetadata]) -> TiffMetadata:
     if series.kind == "ome":
         return images[int(series.name)]
     about = replace(describe(tiff, series.keyframe), name=series.name)
@@ -102,7 +102,7 @@ def _is_miniature(series: TiffPageSeries, full: TiffPageSeries) -> bool:
 def _main_series(every: list[_Described]) -> list[_Described]:
     largest = max(every, key=lambda pair: math.prod(_size(pair[0])))
 
-    def is_side_picture(series: TiffPageSeries, about: Description) -> bool:
+    def is_side_picture(series: TiffPageSeries, about: TiffMetadata) -> bool:
         return _size(series) != _size(largest[0]) and (
             _is_miniature(series, largest[0])
             or min(_size(series)) < MIN_SIDE

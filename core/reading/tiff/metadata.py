@@ -20,7 +20,7 @@ _CM_PER_INCH = 2.54
 
 
 @dataclass(frozen=True)
-class Description:
+class TiffMetadata:
     """What the metadata says of one series. `layout` has no axes yet."""
 
     pixel: PixelShape
@@ -30,7 +30,7 @@ class Description:
     bar_rows: int = 0
 
 
-def describe(tiff: TiffFile, key: TiffPage) -> Description:
+def describe(tiff: TiffFile, key: TiffPage) -> TiffMetadata:
     if lsm := tiff.lsm_metadata:
         return _lsm(lsm)
     across, down = (_resolution(key, f"{axis}Resolution") for axis in "XY")
@@ -48,7 +48,7 @@ def describe(tiff: TiffFile, key: TiffPage) -> Description:
         time_step_s=seconds(imagej.get("finterval"), imagej.get("tunit", "s")),
         depth_step_um=length_um(imagej.get("spacing"), imagej.get("zunit", imagej.get("unit"))),
     )
-    return Description(pixel, layout, bar_rows=bar_rows)
+    return TiffMetadata(pixel, layout, bar_rows=bar_rows)
 
 
 def pixel_of_pillow_tags(tags: Mapping[int, Any]) -> PixelShape:
@@ -81,7 +81,7 @@ def _resolved_pixel(
     return printed_pixel(across * to_inch, down * to_inch, tiff_unit != RESUNIT.NONE)
 
 
-def _lsm(lsm: Mapping[str, Any]) -> Description:
+def _lsm(lsm: Mapping[str, Any]) -> TiffMetadata:
     width_um, height_um, depth_um = (number(lsm.get(f"VoxelSize{a}")) * UM_PER_METRE for a in "XYZ")
     stamps = list(lsm.get("TimeStamps", ()))
     layout = Layout(
@@ -90,7 +90,7 @@ def _lsm(lsm: Mapping[str, Any]) -> Description:
         time_step_s=number(lsm.get("TimeIntervall")),
         depth_step_um=depth_um,
     )
-    return Description(measured_pixel(width_um, height_um, "zeiss"), layout)
+    return TiffMetadata(measured_pixel(width_um, height_um, "zeiss"), layout)
 
 
 def _imagej_channels(labels: object, count: object) -> list[str]:

@@ -10,12 +10,12 @@ from texture_scale.reading.limits import check_plane_count
 from texture_scale.reading.pixels import measured_pixel
 from texture_scale.reading.planes import Layout
 from texture_scale.reading.stated import length_um, number, seconds
-from texture_scale.reading.tiff.metadata import Description
+from texture_scale.reading.tiff.metadata import TiffMetadata
 
 _Element = ElementTree.Element
 
 
-def own_images(tiff: TiffFile, file_name: str) -> tuple[str | None, list[Description]]:
+def own_images(tiff: TiffFile, file_name: str) -> tuple[str | None, list[TiffMetadata]]:
     """XML for tifffile that lists only this file's planes, and each image's description.
 
     In that XML, an image's name is its index among the descriptions. Broken XML describes none.
@@ -25,7 +25,7 @@ def own_images(tiff: TiffFile, file_name: str) -> tuple[str | None, list[Descrip
     except ElementTree.ParseError:
         return None, []
     own = _own_uuid(root, tiff, file_name)
-    descriptions: list[Description] = []
+    descriptions: list[TiffMetadata] = []
     declared = 0
     for image in root.iterfind("{*}Image"):
         for pixels in image.findall("{*}Pixels"):
@@ -66,7 +66,7 @@ def _declared_planes(pixels: _Element) -> int:
     return max(counts)
 
 
-def _describe(image: _Element, pixels: _Element) -> Description:
+def _describe(image: _Element, pixels: _Element) -> TiffMetadata:
     width_um, height_um, depth_um = (
         length_um(pixels.get(f"PhysicalSize{axis}"), pixels.get(f"PhysicalSize{axis}Unit", "µm"))
         for axis in "XYZ"
@@ -83,7 +83,7 @@ def _describe(image: _Element, pixels: _Element) -> Description:
     )
     # Micro-Manager names every position's image after the file, and its stage label apart.
     stage = image.find("{*}StageLabel")
-    return Description(
+    return TiffMetadata(
         measured_pixel(width_um, height_um, "ome"),
         layout,
         name=image.get("Name", ""),

@@ -10,7 +10,7 @@ from texture_scale.errors import ImageTooLarge
 from texture_scale.image.box import Box
 from texture_scale.reading.limits import Limits
 from texture_scale.reading.raster import Raster, Series
-from texture_scale.reading.tiff.metadata import Description
+from texture_scale.reading.tiff.metadata import TiffMetadata
 from texture_scale.reading.tiff.samples import interpret, sample_sets
 from texture_scale.reading.tiff.segments import has_parts, read_layer
 from texture_scale.types import Samples
@@ -20,7 +20,7 @@ _PROBE_PX = 64
 _PROBE_LIMITS = Limits(max_pixels=2**21)
 
 
-def to_series(series: TiffPageSeries, about: Description, copies: list[TiffPageSeries]) -> Series:
+def to_series(series: TiffPageSeries, about: TiffMetadata, copies: list[TiffPageSeries]) -> Series:
     """`copies` are small ones that tifffile has not taken for levels of the series."""
     key = series.keyframe
     slices = _holds_slices(series)
