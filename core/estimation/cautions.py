@@ -7,6 +7,7 @@ from texture_scale.estimation.layout import measure_layout
 from texture_scale.estimators.model import Model
 from texture_scale.image.caution import Caution
 from texture_scale.image.frame import FRAME_PX
+from texture_scale.image.picture import MIN_SIDE
 from texture_scale.specimen import Specimen
 from texture_scale.specimen.sharpness import edge_blur_px
 from texture_scale.types import Floats, Grey
@@ -33,6 +34,11 @@ NEARLY_BLANK = Caution(
     "nearly_blank",
     "The image is nearly blank or shows only pixel noise, so this estimate means little. "
     "Check the focus and exposure, zoom in, or choose a region that shows the texture.",
+)
+SMALL_SPECIMEN = Caution(
+    "small_specimen",
+    f"The specimen is less than {MIN_SIDE} px across, which is too little to judge its window, so "
+    "the interval is wide. Keep a larger area, or use a higher resolution.",
 )
 _MIXED = Caution(
     "mixed_textures",

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from texture_scale.estimators.pyramid import pyramid
-from texture_scale.image.lighting import standardised, without_lighting
+from texture_scale.image.lighting import contrast_of, without_lighting
 from texture_scale.image.tones import unit_range
 from texture_scale.types import Floats, Grey
 
@@ -17,6 +17,18 @@ _CELLS = 7
 # Differences smaller than this do not count, however even the rest of the image is.
 _TEXTURE_TOLERANCE = 0.04
 _LIGHT_TOLERANCE = 0.4
+# The rest were set on the album, and on mosaics and slanted views made from it.
+# The cells keep this far from the border, and reach this far from their centres, in cells.
+_BORDER_CELLS, _REACH_CELLS = 0.7, 0.9
+# The scatter of log element size that even a perfectly regular texture is taken to have.
+_LEAST_SCATTER = 0.03
+# Shares of the mean energy: a floor under its logarithms, and what counts as none.
+_ENERGY_FLOOR, _NO_ENERGY = 0.03, 0.01
+# The splits that are tried, in a square from -1 to 1: straight cuts, discs and boxes.
+_CUT_ANGLES, _CUT_OFFSETS = np.arange(8) * np.pi / 8, np.arange(-5, 6) / 10
+_DISC_CENTRES, _DISC_RADII, _BOX_HALVES = (-0.3, 0, 0.3), (0.5, 0.65, 0.8, 1), (0.5, 0.7)
+# Keep flat artwork out of logarithms and divisors, in units of the image's variance.
+_TINY_SLOPE, _TINY = 1e-4, 1e-6
 
 
 @dataclass(frozen=True)
@@ -33,9 +45,10 @@ class Layout:
 def _pooling(side: int) -> Grey:
     """Cells have soft edges, since hard ones would beat against a regular pattern. They keep
     off the border, where the filters see a reflection."""
-    offsets = (np.arange(side) + 0.5) * (_CELLS + 1.4) / side - (np.arange(_CELLS)[:, None] + 1.2)
-    weights = np.cos(np.clip(offsets / 0.9, -1, 1) * np.pi / 2) ** 2
-    weights[weights < 1e-6] = 0
+    places = (np.arange(side) + 0.5) / side * (_CELLS + 2 * _BORDER_CELLS) - _BORDER_CELLS
+    offsets = places - (np.arange(_CELLS)[:, None] + 0.5)
+    weights = np.cos(np.clip(offsets / _REACH_CELLS, -1, 1) * np.pi / 2) ** 2
+    weights[weights < _TINY] = 0
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
@@ -48,11 +61,10 @@ def _pool(layer: Grey) -> Floats:
 def _patterns() -> tuple[Floats, Floats]:
     """Centred, unit-length columns over the cells: two gradients, and every split to try."""
     x, y = np.meshgrid(*[np.linspace(-1, 1, 8 * _CELLS)] * 2)
-    angles, centres = np.arange(8) * np.pi / 8, (-0.3, 0, 0.3)
-    shapes = [x * np.cos(a) + y * np.sin(a) > at for a in angles for at in np.arange(-5, 6) / 10]
-    distances = [np.hypot(x - a, y - b) for a in centres for b in centres]
-    shapes += [distance < radius for distance in distances for radius in (0.5, 0.65, 0.8, 1)]
-    shapes += [np.maximum(abs(x), abs(y)) < half for half in (0.5, 0.7)] + [x * y > 0]
+    shapes = [x * np.cos(a) + y * np.sin(a) > at for a in _CUT_ANGLES for at in _CUT_OFFSETS]
+    distances = [np.hypot(x - a, y - b) for a in _DISC_CENTRES for b in _DISC_CENTRES]
+    shapes += [distance < radius for distance in distances for radius in _DISC_RADII]
+    shapes += [np.maximum(abs(x), abs(y)) < half for half in _BOX_HALVES] + [x * y > 0]
     columns = np.array([_pool(shape.astype(np.float32)) for shape in (x, y, *shapes)]).T
     columns -= columns.mean(axis=0)
     columns /= np.linalg.norm(columns, axis=0)
@@ -76,32 +88,33 @@ def _split(values: Floats, tolerance: Floats) -> float:
 def _drift(log_sizes: Floats) -> float:
     gradients = _patterns()[0]
     scatter = log_sizes.var(axis=1) - _explained(log_sizes, gradients).sum(axis=1)
-    size = np.average(log_sizes, axis=0, weights=1 / (scatter + 0.03**2))
+    size = np.average(log_sizes, axis=0, weights=1 / (scatter + _LEAST_SCATTER**2))
     steady = _explained(size, gradients).sum()
-    return float(np.sqrt(steady) / (np.sqrt(max(size.var() - steady, 0)) + 0.03))
+    return float(np.sqrt(steady) / (np.sqrt(max(size.var() - steady, 0)) + _LEAST_SCATTER))
 
 
 def measure_layout(square: Grey) -> Layout:
     """Measure a 320×320 square."""
+    light = unit_range(square)
+    detail = without_lighting(light)
+    contrast = contrast_of(detail)
     pooled = []
-    for level in pyramid(standardised(square), _SIDES):
+    for level in pyramid(detail / contrast, _SIDES):
         layer = level.energy()
         pooled.append(list(map(_pool, (layer, np.sqrt(layer), level.edge, *level.direction()))))
     energy, amplitude, edge, cos, sin = np.swapaxes(pooled, 0, 1)
     # Slope against curvature rises with the size of the elements, whatever their contrast.
-    log_sizes = np.log((edge + 1e-4) / (energy - edge + 1e-4))[:3] / 2
+    log_sizes = np.log((edge + _TINY_SLOPE) / (energy - edge + _TINY_SLOPE))[:3] / 2
 
-    floor = 0.03 * energy.mean() + 1e-6
+    floor = _ENERGY_FLOOR * energy.mean() + _TINY
     strength, padded = np.log(amplitude + 0.5 * np.sqrt(floor)), energy + floor
-    light = unit_range(square)
-    light = _pool(light) / (without_lighting(light).std() + 1e-3)
     overall = strength.mean(axis=0)
     shape = [cos / padded / 2, sin / padded / 2, edge / padded]
     sparseness = np.log((amplitude**2 + floor) / padded) / 2
-    values = np.vstack([light, overall, strength - overall, sparseness, *shape])
+    values = np.vstack([_pool(light) / contrast, overall, strength - overall, sparseness, *shape])
     tolerance = np.full(len(values), _TEXTURE_TOLERANCE)
     tolerance[:2] = _LIGHT_TOLERANCE, 2 * _TEXTURE_TOLERANCE
 
     structure = energy[1:].sum(axis=0)
-    empty = np.mean(structure < 0.01 * structure.mean())
+    empty = np.mean(structure < _NO_ENERGY * structure.mean())
     return Layout(_split(values, tolerance), _drift(log_sizes), float(empty))

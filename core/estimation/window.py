@@ -9,6 +9,7 @@ from texture_scale.errors import BlankImage
 from texture_scale.estimation.cautions import (
     BLURRED,
     NEARLY_BLANK,
+    SMALL_SPECIMEN,
     blur_doubt_jnd,
     crop_cautions,
     image_cautions,
@@ -28,6 +29,8 @@ from texture_scale.types import Floats, Grey
 # These keep the thesis's grey, whatever the colours. They are slow enough as it is, so they give
 # a feature length only with a pixel size.
 _THESIS_METHODS = ("simplified", "complete")
+# A mask or a wide surround may leave less than the least image. Trimming a border does no harm.
+_SMALLEST_SHARE = 0.75
 # Clipping 30% of a generated texture moved its window by 0.8 jnd.
 _JND_PER_CLIPPED_SHARE = 2.0
 
@@ -124,13 +127,17 @@ def estimate(
 
 def window_of(found: Specimen, model: Model) -> Estimate:
     """The estimate without its feature length."""
+    if model.method in _THESIS_METHODS and found.colour == "mix":
+        found = replace(found, colour="luma")
     judged = found.square(symmetric=True)
     square = judged_pixels(model, judged)
     features, small = model.measure(square), resample(square, SIDE, SIDE)
     jnd, (least, most) = float(model.jnd(features)), model.interval(features)
 
     warnings = image_cautions(square, small, found.rounded)
-    if NEARLY_BLANK in warnings:
+    if min(square.shape) < _SMALLEST_SHARE * found.picture.min_side:
+        warnings.append(SMALL_SPECIMEN)
+    if NEARLY_BLANK in warnings or SMALL_SPECIMEN in warnings:
         least, most = min(least, model.rated_jnd[0]), max(most, model.rated_jnd[1])
     else:
         warnings += model_cautions(model, features)

@@ -1,11 +1,15 @@
 """Removing uneven lighting, taken to be a smooth surface."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
 from texture_scale.image.tones import unit_range
 from texture_scale.types import Grey
+
+# Keeps the rounding errors of a plain gradient from passing for a texture.
+_LEAST_CONTRAST = 1e-3
 
 
 @lru_cache(maxsize=32)
@@ -26,8 +30,12 @@ def without_lighting(grey: Grey, degree: int = 2) -> Grey:
 def standardised(square: Grey) -> Grey:
     """Without its lighting, and with unit standard deviation."""
     flat = without_lighting(unit_range(square))
-    # The floor keeps the rounding errors of a plain gradient from passing for a texture.
-    return np.asarray(flat / (flat.std() + np.float32(1e-3)))
+    return np.asarray(flat / contrast_of(flat))
+
+
+def contrast_of(flat: Grey) -> np.float32:
+    """The standard deviation of what `without_lighting` leaves of a `unit_range`."""
+    return np.float32(math.sqrt(np.vdot(flat, flat) / flat.size) + _LEAST_CONTRAST)
 
 
 def flattened(grey: Grey, levels: tuple[float, float], degree: int = 2) -> Grey:

@@ -46,4 +46,6 @@ def grey_levels(values: Samples, valid: Mask | None = None) -> tuple[float, floa
 def unit_range(grey: Grey) -> Grey:
     """Stretch to -1..1, so that squares neither overflow nor vanish in single precision."""
     low, high = float(grey.min()), float(grey.max())
-    return (grey - np.float32((low + high) / 2)) / np.float32((high - low) / 2 or 1)
+    centred = grey - np.float32((low + high) / 2)
+    centred /= np.float32((high - low) / 2 or 1)
+    return centred

@@ -6,7 +6,8 @@ from texture_scale.image.caution import Caution
 from texture_scale.image.picture import Picture
 from texture_scale.image.tones import quantile, sample_of
 from texture_scale.reading.repair import mend_hot_pixels
-from texture_scale.specimen import camera, shading
+from texture_scale.specimen import mosaic, shading
+from texture_scale.specimen.clipping import clipped_share, clipping_caution
 from texture_scale.specimen.colour import CHANNELS, channel, colour_weights, mixed
 from texture_scale.specimen.extent import Extent
 from texture_scale.specimen.filling import filled
@@ -30,8 +31,8 @@ def develop(
     if rgb is not None and weights is not None:
         name = "mix"
         grey, warnings = _prepared(mixed(rgb[extent.box.slices], weights), valid, repair, None)
-    if clipped := camera.clipped_share(stored, valid):
-        warnings.append(camera.clipping_caution(clipped))
+    if clipped := clipped_share(stored, valid):
+        warnings.append(clipping_caution(clipped))
     return Specimen(
         picture,
         extent.box,
@@ -61,14 +62,14 @@ def _prepared(
     grey: Grey, valid: Mask | None, repair: bool, plains: Plains | None
 ) -> tuple[Grey, list[Caution]]:
     """Filled where it is not `valid`, and if asked without a raw mosaic or tile shading."""
-    sites = camera.mosaic_sites(grey, valid) if repair else None
-    grey = filled(grey if sites is None else camera.balanced(grey, sites), valid)
+    sites = mosaic.mosaic_sites(grey, valid) if repair else None
+    grey = filled(grey if sites is None else mosaic.balanced(grey, sites), valid)
     if not repair:
         return grey, []
     warnings = []
     if sites is not None:
-        grey, plains = camera.without_mosaic(grey), None
-        warnings.append(camera.MOSAIC_REMOVED)
+        grey, plains = mosaic.without_mosaic(grey), None
+        warnings.append(mosaic.MOSAIC_REMOVED)
     if curves := shading.tile_shading(plains or Plains(grey)):
         grey = shading.without_shading(grey, curves)
         warnings.append(shading.SHADING_REMOVED)

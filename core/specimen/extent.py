@@ -9,6 +9,9 @@ from texture_scale.image.box import Box
 from texture_scale.specimen.intrusions.intrusion import Intrusion
 from texture_scale.types import Mask, Samples
 
+# An intrusion that lies mostly under a mask, or under another intrusion, is not worth listing.
+_FAIR_PART = 0.25
+
 
 @dataclass(frozen=True, eq=False)
 class Extent:
@@ -28,14 +31,14 @@ class Extent:
         """What is left, and those of `intrusions` that took a fair part of their own area."""
         if not intrusions:
             return self, []
-        before = np.ones(self.box.shape, bool) if self.valid is None else self.valid
-        kept, taken = before.copy(), []
+        kept = np.ones(self.box.shape, bool) if self.valid is None else self.valid.copy()
+        taken = []
         for one in intrusions:
             place = one.box.relative_to(self.box).slices
             pixels = np.ones(one.box.shape, bool) if one.pixels is None else one.pixels
-            if np.count_nonzero(before[place] & pixels) > 0.25 * np.count_nonzero(pixels):
-                kept[place] &= ~pixels
+            if np.count_nonzero(kept[place] & pixels) > _FAIR_PART * np.count_nonzero(pixels):
                 taken.append(one)
+            kept[place] &= ~pixels
         return Extent.around(kept, self.box), taken
 
     def blanked(self, rgb: Samples) -> Samples:

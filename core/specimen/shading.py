@@ -1,7 +1,8 @@
 """The shading of a stitched image, whose every tile darkens towards its edges.
 
 It repeats, but unlike a real pattern it is one smooth dome to a tile, with a crease at each seam,
-and the texture under it does not repeat along with it.
+and the texture under it does not repeat along with it. The thresholds were set on generated
+stitches, against the album, the materials, and generated checks and tartans.
 """
 
 from dataclasses import dataclass
@@ -19,15 +20,24 @@ SHADING_REMOVED = Caution(
     "was removed. Apply a flat-field correction before stitching. If the pattern is real, set "
     "specimen to all.",
 )
-_MOST_TILES = 16
-_SMALLEST_TILE_PX = 60
-# The tiles' frequency must have this many times the power of its neighbours, in both directions.
-_PROMINENCE = 8
+_FEWEST_TILES, _MOST_TILES = 1.8, 16.5
+_SMALLEST_TILE_PX, _SMALLEST_TILE_CELLS = 60, 8
+# The tiles' frequency must have this many times the median power of the six on either side.
+_PROMINENCE, _NEIGHBOURS = 8, 6
+# Steps to a frequency, and to a tile, in the search for the seams.
+_PADDING, _PHASES = 8, 48
+# How much the two directions may differ, in period and in depth.
+_OBLONG, _LOPSIDED = 2.1, 5
 # The domes must have this many times the variance of any other broad change in lightness.
 _CLEARNESS = 2
-_FEW_TILES = 3.6
-_PADDING = 8
-_PHASES = 48
+# The slope at a seam over the dome's depth. A parabola has 4, and a wave none.
+_CREASE = 1.5
+# With fewer tiles chance gives domes too, though seldom ones that end where the image does.
+_FEW_TILES, _NEAR_SEAM = 3.6, 0.35
+# What else may repeat with the tiles, as shares of the shading's variance and of the texture's.
+_MISSHAPEN, _REPEATING = 0.025, 0.2
+# The texture's variance over the shading's: below this it is artwork, and above it unharmed.
+_FAINTEST, _STRONGEST = 0.003, 50
 
 
 @dataclass(frozen=True)
@@ -40,37 +50,32 @@ class _Domes:
 
 
 def tile_shading(plains: Plains) -> tuple[Floats, Floats] | None:
-    """The shading down and across a coarse copy of the image, if it is stitched."""
-    cells, cell_px = plains.cells, plains.cell_px
-    profiles = [cells.mean(axis=1, dtype=float), cells.mean(axis=0, dtype=float)]
-    periods = []
-    for profile in profiles:
-        if (period := _period(profile, max(8, _SMALLEST_TILE_PX // cell_px))) is None:
-            return None
-        periods.append(period)
-    if max(periods) > 2.1 * min(periods):
+    """The shading down and across the cells of a picture, if it is stitched."""
+    shortest = max(_SMALLEST_TILE_CELLS, _SMALLEST_TILE_PX // plains.cell_px)
+    rows, columns = (plains.cells.mean(axis=axis).astype(float) for axis in (1, 0))
+    tall = _period(rows, shortest)
+    wide = tall and _period(columns, shortest)
+    if not tall or not wide or not 1 / _OBLONG < tall / wide < _OBLONG:
         return None
-    down = _domes(profiles[0], periods[0])
-    across = down and _domes(profiles[1], periods[1])
-    if down is None or across is None or not 0.2 < down.depth / across.depth < 5:
+    down = _domes(rows, tall)
+    across = down and _domes(columns, wide)
+    if not down or not across or not 1 / _LOPSIDED < down.depth / across.depth < _LOPSIDED:
         return None
-    rest = cells - np.add.outer(down.curve, across.curve).astype(np.float32)
-    rest -= cv2.blur(rest, (round(across.period), round(down.period)))
     y, x = round(down.period), round(across.period)
-    # A fine weave repeats at some lag or other whatever the tiles do.
-    texture, rest = rest.var(), cv2.blur(rest, (x // 5, y // 5))
-    repeating = (np.mean(rest[y:] * rest[:-y]) + np.mean(rest[:, x:] * rest[:, :-x])) / 2
+    rest = plains.cells - np.add.outer(down.curve, across.curve)
+    rest -= cv2.blur(rest, (x, y))
     shading = down.curve.var() + across.curve.var()
-    if repeating > 0.02 * shading + 0.2 * rest.var() or not 0.003 < texture / shading < 50:
+    # A fine weave repeats at some lag or other, whatever the tiles do.
+    broad = cv2.blur(rest, (x // 5, y // 5))
+    repeating = (np.mean(broad[y:] * broad[:-y]) + np.mean(broad[:, x:] * broad[:, :-x])) / 2
+    if repeating > _MISSHAPEN * shading + _REPEATING * broad.var():
         return None
-    return down.curve, across.curve
+    return (down.curve, across.curve) if _FAINTEST < rest.var() / shading < _STRONGEST else None
 
 
 def without_shading(grey: Grey, curves: tuple[Floats, Floats]) -> Grey:
     down, across = (
-        np.interp(
-            (np.arange(side) + 0.5) / (side // len(curve)) - 0.5, np.arange(len(curve)), curve
-        )
+        np.interp((np.arange(side) + 0.5) / (side // len(curve)) - 0.5, range(len(curve)), curve)
         for side, curve in zip(grey.shape, curves, strict=True)
     )
     shading = np.add.outer(down.astype(np.float32), across.astype(np.float32))
@@ -83,60 +88,57 @@ def without_shading(grey: Grey, curves: tuple[Floats, Floats]) -> Grey:
 
 def _period(profile: Floats, shortest: int) -> float | None:
     count = len(profile)
-    slope = np.linspace(-1, 1, count)
-    level = profile - profile.mean() - slope * (slope @ profile) / (slope @ slope)
-    power = np.abs(np.fft.rfft(level, _PADDING * count)) ** 2
-    first, last = (
-        int(1.8 * _PADDING),
-        min(_MOST_TILES, count // shortest) * _PADDING + _PADDING // 2,
-    )
+    first, last = int(_FEWEST_TILES * _PADDING), int(min(_MOST_TILES, count / shortest) * _PADDING)
     if last <= first:
         return None
-    peak = first + int(power[first:last].argmax())
-    around = np.sort(power[max(0, peak - 6 * _PADDING) : peak + 6 * _PADDING])
+    slope = np.arange(count) - (count - 1) / 2
+    level = profile - profile.mean() - slope * (slope @ profile) / (slope @ slope)
+    power = np.abs(np.fft.rfft(level, _PADDING * count)) ** 2
+    peak, reach = first + int(power[first : last + 1].argmax()), _NEIGHBOURS * _PADDING
+    around = np.sort(power[max(0, peak - reach) : peak + reach])
     if peak == first or power[peak] <= _PROMINENCE * around[len(around) // 2]:
         return None
     return _PADDING * count / peak
 
 
 def _domes(profile: Floats, period: float) -> _Domes | None:
-    """The best row of domes, if it explains the profile better than any other repeat does."""
+    """The best row of domes, if it explains the profile as well as any other repeat does."""
     count = len(profile)
     places = np.arange(count) + 0.5
     trend = np.linalg.qr(np.vander(places / count, 3))[0]
+    profile = profile - trend @ (trend.T @ profile)
 
     def fit(terms: Floats) -> tuple[Floats, Floats]:
-        """For stacks of terms: the weights, and the variance that they explain."""
+        """The weights of `terms` beside the trend, and what they leave unexplained."""
         terms = terms - trend @ (trend.T @ terms)
-        moments = profile @ terms
-        normal = np.swapaxes(terms, -1, -2) @ terms + 1e-9 * np.eye(terms.shape[-1])
-        weights = np.linalg.solve(normal, moments[..., None])[..., 0]
-        return weights, (weights * moments).sum(axis=-1)
+        weights = np.linalg.lstsq(terms, profile)[0]
+        return weights, profile - terms @ weights
 
     # The peak of a spectrum misplaces the period when there are only a few tiles.
-    periods = period * (1 + np.linspace(-0.12, 0.12, 9) * period / count)
-    phases = np.arange(_PHASES) / _PHASES
-    offsets = (places / periods[:, None, None] + phases[:, None]) % 1 - 0.5
-    square = offsets * offsets
-    best = np.unravel_index(fit(square[..., None])[1].argmax(), offsets.shape[:2])
-    period, offset = float(periods[best[0]]), offsets[best]
-    # With so few tiles chance gives domes too, though seldom ones that end where the image does.
-    if count < _FEW_TILES * period and min(abs(offset[0]), abs(offset[-1])) < 0.35:
+    periods = period * (1 + np.linspace(-1, 1, 9) / _PADDING * period / count)
+    starts = (places / periods[:, None, None] + np.arange(_PHASES)[:, None] / _PHASES).reshape(
+        -1, count
+    )
+    offsets = starts - np.floor(starts) - 0.5
+    parabolas = offsets * offsets
+    sizes = np.einsum("ij,ij->i", parabolas, parabolas) - np.square(parabolas @ trend).sum(axis=1)
+    best = int(np.argmax((parabolas @ profile) ** 2 / sizes))
+    period, offset = float(periods[best // _PHASES]), offsets[best]
+    if count < _FEW_TILES * period and min(abs(offset[0]), abs(offset[-1])) < _NEAR_SEAM:
         return None
+
     terms = np.column_stack([offset**2, offset**4, offset])
-    weights, by_domes = fit(terms)
-    curve = terms @ weights
-    misfit = profile - curve - trend @ (trend.T @ (profile - curve))
-    broad_misfit = np.convolve(misfit, np.ones(round(period / 4)) / round(period / 4), "same")
-    angles = 2 * np.pi * np.outer(places / period, np.arange(1, min(period / 2, 9)))
-    by_any = fit(np.hstack([np.cos(angles), np.sin(angles)]))[1]
-    # Any repeat takes up about one part in `count / period` of whatever does not repeat.
-    by_chance = 1.5 * (misfit @ misfit + by_domes - by_any) / (count / period - 1)
+    weights, misfit = fit(terms)
+    explained = profile @ profile - misfit @ misfit
     depth, crease = weights[0] / 4 + weights[1] / 16, weights[0] + weights[1] / 2
-    if (
-        by_domes < _CLEARNESS * broad_misfit @ broad_misfit
-        or by_any - by_domes > 0.03 * by_domes + by_chance
-        or crease * depth < 1.5 * depth**2
-    ):
+    broad = np.convolve(misfit, np.ones(round(period / 4)) / round(period / 4), "same")
+    if explained <= _CLEARNESS * broad @ broad or crease * depth <= _CREASE * depth**2:
         return None
+    angles = 2 * np.pi * np.outer(places / period, np.arange(1, min(period / 2, 9)))
+    unrepeated = np.square(fit(np.hstack([np.cos(angles), np.sin(angles)]))[1]).sum()
+    # Any repeat takes up about one part in `count / period` of whatever does not repeat.
+    by_chance = 1.5 * unrepeated / (count / period - 1)
+    if misfit @ misfit - unrepeated > _MISSHAPEN * explained + by_chance:
+        return None
+    curve = terms @ weights
     return _Domes(period, curve - curve.mean(), float(depth))

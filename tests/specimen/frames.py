@@ -27,6 +27,13 @@ def compressed(picture, quality):
     return np.asarray(Image.open(buffer))
 
 
+def at_one_luma(grey, hue_deg):
+    """The same pattern in two opposite colours of equal luma."""
+    u, v = np.cos(np.radians(hue_deg)), np.sin(np.radians(hue_deg))
+    axis = np.array([1.402 * v, -0.344136 * u - 0.714136 * v, 1.772 * u])
+    return np.uint8(128.5 + (grey[..., None] - 127.5) * 0.8 * axis / np.abs(axis).max())
+
+
 def strip_for(picture, rows, level, columns=None):
     shape = (rows, columns or picture.shape[1], *picture.shape[2:])
     return Image.fromarray(np.full(shape, level, np.uint8))

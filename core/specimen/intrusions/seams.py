@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from texture_scale.image.tones import quantile
 from texture_scale.specimen.intrusions.marks import find_marks
 from texture_scale.specimen.intrusions.middle import MARGIN, Tones
 from texture_scale.types import Grey
@@ -15,6 +16,8 @@ _UNIQUENESS = 1.3
 _STRETCHES = 16
 # A line of writing is at least this much longer than it is tall.
 _WORD = 2.5
+# In small print, this share of neighbouring pixels differ by this share of its contrast.
+_PRINTED, _CRISP = 0.005, 0.45
 
 
 def seam_depths(lines: Grey, tones: Tones) -> list[int]:
@@ -28,10 +31,21 @@ def seam_depths(lines: Grey, tones: Tones) -> list[int]:
         return [0, 0]
     marks = [mark.box for mark in find_marks(np.ascontiguousarray(lines), None, tones)]
     words = [box for box in marks if 6 < box.shape[0] < box.shape[1] / _WORD]
-    return [
-        first * any(word.bottom <= first for word in words),
-        last * any(word.top >= len(lines) - last for word in words),
-    ]
+    if first and not any(word.bottom <= first for word in words):
+        first *= _is_panel(lines, first)
+    if last and not any(word.top >= len(lines) - last for word in words):
+        last *= _is_panel(lines[::-1], last)
+    return [first, last]
+
+
+def _is_panel(lines: Grey, depth: int) -> bool:
+    """Whether the first lines are small print on a smooth ground."""
+    inside, beyond = (
+        np.abs(np.diff(part)) for part in (lines[: depth - 2], lines[depth : 2 * depth])
+    )
+    contrast = np.ptp(lines[: depth - 2])
+    smooth = quantile(inside, 0.5) < quantile(beyond, 0.5) / 3
+    return bool(smooth and np.mean(inside > _CRISP * contrast) > _PRINTED)
 
 
 def _depth(lines: Grey, means: Grey, tones: Tones) -> int:

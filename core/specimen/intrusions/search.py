@@ -41,8 +41,8 @@ def search(grey: Grey, rgb: Samples | None, stated_bars: list[Box]) -> Findings:
     factor = reduction(grey[box.slices])
     small = reduced(grey[box.slices], factor)
     plains, whole = Plains(small), Box(0, 0, *small.shape)
-    areas = [area.placed(plains.cell_px, whole) for area in find_surround(plains, tones)]
-    areas += find_rulers(small, plains)
+    areas = find_rulers(small, plains)
+    areas += [area.placed(plains.cell_px, whole) for area in find_surround(plains, tones)]
     areas += find_slivers(_painted_over(small, areas, tones.median), tones)
     found += [area.placed(factor, box) for area in areas]
 

@@ -8,8 +8,17 @@ import cv2
 import numpy as np
 
 from texture_scale.image.shapes import grown, pieces, pixels_of
+from texture_scale.image.tones import quantile
 from texture_scale.specimen.intrusions.intrusion import Intrusion, intrusion_at
 from texture_scale.specimen.intrusions.middle import Tones
+from texture_scale.specimen.intrusions.voids import (
+    breadth,
+    is_abrupt,
+    is_circle,
+    is_one_solid,
+    is_square_cut,
+    with_rim,
+)
 from texture_scale.specimen.plains import Plains
 from texture_scale.types import Grey, Mask
 
@@ -20,8 +29,14 @@ _SMALLEST_SPECIMEN = 0.03
 # More voids than this are pores, gaps or clipped shadows.
 _MOST_VOIDS = 8
 _MOST_TILES = 5
-# How far a soft rim may reach, as a share of the side.
-_WIDEST_RIM = 0.07
+# What a void leaves is artwork if more of it is flat than this, or than that in a circle.
+_PLAIN_SHAPE, _PLAIN_DISC = 0.7, 0.9
+# JPEG disturbs an area's level this far inside its edge, by this share of its usual contrast.
+_RINGING_CELLS, _RINGING = 4, 0.15
+# A missing tile is this many times as broad as any other flat area.
+_BROADER = 2.5
+# Noise in a dark surround stays within this share of its contrast with the field.
+_NOISE = 0.15
 # A level that covers more of the specimen than this is one of its own.
 _FOREIGN = 0.02
 _CORNERS = (0, 0, -1, -1), (0, -1, 0, -1)
@@ -51,41 +66,41 @@ def _filled_in(plains: Plains, tones: Tones) -> list[Intrusion]:
 
 def _voids(seeds: Mask, flat: Mask, at_level: Mask, distances: Grey) -> list[Intrusion]:
     """The empty areas round `seeds`, which are flat at one level, unless they are specimen."""
-    # JPEG disturbs the level for a few cells inside an area's edge.
-    nearby = grown(seeds, 4)
+    nearby = grown(seeds, _RINGING_CELLS)
     if np.count_nonzero(~nearby) < _SMALLEST_SPECIMEN * seeds.size:
         return []
-    usual = np.sort(distances[~nearby][::7])
-    void = nearby & (distances <= 0.15 * usual[usual.size // 2]) | grown(seeds, 1)
+    void = nearby & (distances <= _RINGING * quantile(distances[~nearby], 0.5)) | grown(seeds, 1)
     labels, voids = pieces(void)
     voids = [piece for piece in voids if piece.area >= _SMALLEST_VOID * void.size]
     edge = {*labels[[0, -1]].ravel().tolist(), *labels[:, [0, -1]].ravel().tolist()}
     outer = [piece for piece in voids if piece.label in edge]
-    if outer and np.mean(flat[~nearby]) < 0.9 and _is_circle(~pixels_of(labels, outer)):
-        return [intrusion_at("surround", _with_rim(pixels_of(labels, outer), distances))]
+    if outer and np.mean(flat[~nearby]) < _PLAIN_DISC and is_circle(~pixels_of(labels, outer)):
+        return _surround(pixels_of(labels, outer), distances)
 
     foreign = np.mean(at_level[~nearby]) < _FOREIGN
     large = [piece for piece in voids[:_MOST_VOIDS] if piece.area > _SMALLEST_TILE * void.size]
-    tiles = [piece for piece in large if _is_square_cut(labels == piece.label)]
+    tiles = [piece for piece in large if is_square_cut(labels == piece.label)]
     if tiles and (len(tiles) == len(large) or not foreign):
         empty = pixels_of(labels, tiles)
         # Artwork has other plain areas as broad, and stripes recur from side to side.
         stripes = [t for t in tiles if np.any(np.equal(t.box.shape, void.shape))]
         few = len(stripes) < 2 and len(tiles) <= (_MOST_TILES if foreign else 2)
-        broadest = _breadth(empty) > 2.5 * (_breadth(flat & ~empty) + 1)
-        if few and broadest and _is_abrupt(empty, distances):
-            return [intrusion_at("missing", _with_rim(labels == t.label, distances)) for t in tiles]
+        broadest = breadth(empty) > _BROADER * (breadth(flat & ~empty) + 1)
+        if few and broadest and is_abrupt(empty, distances):
+            return [intrusion_at("missing", with_rim(labels == t.label, distances)) for t in tiles]
     if foreign and outer and len(voids) <= _MOST_VOIDS and outer[0] == voids[0]:
         empty = pixels_of(labels, voids)
         alone = np.count_nonzero(empty) > 0.85 * np.count_nonzero(void)
-        if alone and _is_abrupt(empty, distances) and _is_one_solid(~grown(empty, 1), flat):
-            return [intrusion_at("surround", _with_rim(empty, distances))]
+        alone = alone and np.mean(flat[~empty]) < _PLAIN_SHAPE
+        if alone and is_abrupt(empty, distances) and is_one_solid(~grown(empty, 1)):
+            return _surround(empty, distances)
     return []
 
 
-def _breadth(pixels: Mask) -> float:
-    """The radius of the largest square that fits."""
-    return float(cv2.distanceTransform(np.pad(pixels, 1).view(np.uint8), cv2.DIST_C, 3).max())
+def _surround(void: Mask, distances: Grey) -> list[Intrusion]:
+    """All but the largest piece that `void` leaves, so that writing on a surround goes with it."""
+    labels, parts = pieces(~with_rim(void, distances))
+    return [intrusion_at("surround", labels != part.label) for part in parts[:1]]
 
 
 def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
@@ -94,11 +109,11 @@ def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
     level = float(levels[np.abs(levels - tones.median).argsort()[2]])
     contrast = abs(level - tones.median)
     uneven = np.maximum(plains.roughness[_CORNERS], np.abs(levels - level))
-    plain = uneven < 0.15 * contrast
+    plain = uneven < _NOISE * contrast
     if np.count_nonzero(plain) < 2:
         return []
     distances = np.abs(plains.cells - level)
-    labels, voids = pieces((distances < 0.3 * contrast) & (plains.roughness < 0.2 * contrast))
+    labels, voids = pieces(np.maximum(distances / 2, plains.roughness / 1.3) < _NOISE * contrast)
     cornered = labels[_CORNERS][plain].tolist()
     labels, parts = pieces(~pixels_of(labels, [one for one in voids if one.label in cornered]))
     if not parts:
@@ -109,75 +124,7 @@ def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
         (labels == parts[0].label).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )[0][0]
     field = cv2.fillConvexPoly(hull, cv2.convexHull(outline), 1) > 0
-    if parts[0].area < 0.85 * field.sum() or not _is_circle(field):
+    if parts[0].area < 0.85 * field.sum() or not is_circle(field):
         return []
     textured = plains.roughness[grown(field, -4)] > 0.005 * contrast
-    return [intrusion_at("surround", _with_rim(~field, distances))] * bool(textured.mean() > 0.05)
-
-
-def _is_circle(field: Mask) -> bool:
-    """Whether the edge of `field`, away from the picture's own, is much of one large circle."""
-    rows, columns = np.nonzero(field & ~grown(field, -1))
-    if len(rows) < 0.8 * min(field.shape):
-        return False
-    rows, columns = rows[:: len(rows) // 200 + 1], columns[:: len(rows) // 200 + 1]
-    kept = np.ones(len(rows), bool)
-    terms = np.column_stack([2 * rows, 2 * columns, np.ones(len(rows))])
-    for _ in range(3):
-        y, x, rest = np.linalg.lstsq(terms[kept], (rows**2 + columns**2)[kept])[0]
-        radius = np.sqrt(max(rest + y**2 + x**2, 0))
-        errors = np.abs(np.hypot(rows - y, columns - x) - radius)
-        misfit = np.sort(errors)[len(errors) * 4 // 5]
-        if misfit > 0.1 * min(field.shape):
-            return False
-        kept = errors <= misfit
-    # Three directions that surround the centre cannot come from one curved edge of an object.
-    around = np.abs(np.mean(np.exp(1j * np.arctan2(rows - y, columns - x)))) < 0.75
-    sized = 0.2 * min(field.shape) < radius < max(field.shape)
-    return bool(around and sized and misfit < 0.8 + 0.008 * radius)
-
-
-def _is_square_cut(void: Mask) -> bool:
-    """Whether the outline is a few level and upright lines, as round whole tiles."""
-    outlines, _ = cv2.findContours(void.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
-    corners = [cv2.approxPolyDP(outline, 2, closed=True)[:, 0] for outline in outlines]
-    steps = np.abs(np.vstack([points - np.roll(points, 1, axis=0) for points in corners]))
-    straight = steps.max(axis=1) >= np.maximum(8 * steps.min(axis=1), 8)
-    stout = np.count_nonzero(grown(void, -3)) > 0.35 * np.count_nonzero(void)
-    return bool(stout and len(steps) <= 24 and steps[straight].sum() > 0.85 * steps.sum())
-
-
-def _is_abrupt(void: Mask, distances: Grey) -> bool:
-    """An overexposed area fades into the specimen instead."""
-    ring, beyond = grown(void, 2) & ~grown(void, 1), ~grown(void, 3)
-    return bool(beyond.any() and distances[ring].mean() > 0.55 * distances[beyond].mean())
-
-
-def _is_one_solid(rest: Mask, flat: Mask) -> bool:
-    """Whether it is one stout piece, with more to it than a few plain shapes."""
-    _, parts = pieces(rest)
-    area = np.count_nonzero(rest)
-    stout = np.count_nonzero(grown(grown(rest, -4), 4)) > 0.7 * area
-    return bool(stout and parts[0].area > 0.9 * area and np.mean(flat[rest]) < 0.7)
-
-
-def _with_rim(void: Mask, distances: Grey) -> Mask:
-    """Grown over the cells that are partly empty, or dimmed by a soft edge."""
-    widest = int(_WIDEST_RIM * min(void.shape))
-    inner = np.sort(distances[~grown(void, widest // 2)][::3])
-    if not inner.size:
-        return grown(void, 1)
-    # Slivers, as at the tip of a wedge, show only in being nearer the level than any specimen is.
-    nearest, usual, upper = inner[np.array([3, 50, 84]) * inner.size // 100]
-    spread = upper - usual
-    labels, parts = pieces(void | (distances < max(nearest - 2 * spread, 0.4 * nearest)))
-    joined = np.unique(labels[void]).tolist()
-    void = pixels_of(labels, [part for part in parts if part.label in joined])
-    depth = cv2.distanceTransform((~void).view(np.uint8), cv2.DIST_L2, 3)
-    rings = np.ceil(depth - 0.45).astype(np.intp)
-    means = np.bincount(rings.ravel(), distances.ravel()) / np.bincount(rings.ravel()).clip(1)
-    # The rim ends where the tones stop climbing.
-    means = means[: widest + 2]
-    settled = (np.diff(means) < 0.15 * spread) & (means[:-1] > 0.7 * means.max())
-    rim = int(settled.argmax()) - 1 if settled.any() else widest
-    return np.asarray(rings <= max(rim, 1))
+    return _surround(~field, distances) if textured.mean() > 0.05 else []

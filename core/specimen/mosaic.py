@@ -1,4 +1,4 @@
-"""What the camera or the stitching did to the specimen: undone where safe, and otherwise named."""
+"""The 2×2 pattern of colour filters (a Bayer mosaic) in a camera's raw data, saved as grey."""
 
 import math
 from functools import lru_cache
@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from texture_scale.image.caution import Caution
-from texture_scale.image.tones import sample_of
 from texture_scale.types import Grey, Indices, Mask
 
 MOSAIC_REMOVED = Caution(
@@ -17,12 +16,11 @@ MOSAIC_REMOVED = Caution(
 )
 # The four sites differ by this share of the contrast before a mosaic moves a length.
 _WEAKEST_MOSAIC = 0.08
-_CELLS_TRIED = 1500
+# They must differ by this many standard errors too, over at least so many of the cells tried.
+_SIGNIFICANCE = 4
+_CELLS_TRIED, _FEWEST_CELLS = 1500, 100
 # 1 − sin⁸(ω/2): it stops a period of two pixels, and passes 94% of a period of four.
 _NOTCH = np.array([-1, 8, -28, 56, 186, 56, -28, 8, -1], np.float32) / 256
-
-# The share of the specimen at one limit that gets a warning. Below it the window hardly moves.
-_CLIPPED_SHARE = 0.1
 
 
 def mosaic_sites(grey: Grey, valid: Mask | None) -> Grey | None:
@@ -32,11 +30,14 @@ def mosaic_sites(grey: Grey, valid: Mask | None) -> Grey | None:
         whole = valid[rows, columns].all(axis=0)
         rows, columns = rows[:, whole], columns[:, whole]
     sites = grey[rows, columns].astype(float)
-    if sites.shape[1] < 100:
+    if sites.shape[1] < _FEWEST_CELLS:
         return None
     means, spreads = sites.mean(axis=1), sites.std(axis=1)
     chance = (sites - sites.mean(axis=0)).std(axis=1).max() / math.sqrt(sites.shape[1])
-    if means.std() <= max(_WEAKEST_MOSAIC * spreads.mean(), 4 * chance) or not spreads.min():
+    if (
+        means.std() <= max(_WEAKEST_MOSAIC * spreads.mean(), _SIGNIFICANCE * chance)
+        or not spreads.min()
+    ):
         return None
     # Under a mosaic every site sees much the same picture. Lines ruled at even places do not.
     if spreads.min() < 0.1 * spreads.max() or np.mean(np.ptp(sites, axis=0) == 0) > 0.5:
@@ -65,36 +66,3 @@ def balanced(grey: Grey, sites: Grey) -> Grey:
 def without_mosaic(grey: Grey) -> Grey:
     """Where the specimen's colour varies, some mosaic outlives balancing."""
     return np.asarray(cv2.sepFilter2D(grey, -1, _NOTCH, _NOTCH), np.float32)
-
-
-def clipped_share(grey: Grey, valid: Mask | None) -> float:
-    """The share of the specimen whose tones run into a limit and pile up there, if it is large."""
-    values = np.sort(sample_of(grey, valid))
-    low, high = values[0], values[-1]
-    dark, light = np.searchsorted(values, low, "right"), values.size - np.searchsorted(values, high)
-    if max(dark, light) < _CLIPPED_SHARE * values.size:
-        return 0.0
-    between = values[dark : values.size - light]
-    # Artwork and labels have few tones, or two and the shades along their edges.
-    two_toned = min(dark, light) > 0.1 * values.size and between.size < 0.6 * values.size
-    if two_toned or between.size < 0.1 * values.size or np.count_nonzero(np.diff(between)) < 16:
-        return 0.0
-    # A sensor or a file runs out at zero, and at or just under a power of two.
-    full = high > 0 and -math.log2(high) % 1 < 0.03
-    # Mostly black is the background of sparse cells, which is as it should be.
-    empty = low == 0 and dark < values.size / 2
-    share = 0.0
-    for count, limit in ((light * full, high), (dark * empty, low)):
-        distances = np.abs(between - limit) / (high - low)
-        near, midway = np.mean(distances < 0.15), np.mean(np.abs(distances - 0.3) < 0.075)
-        if count > _CLIPPED_SHARE * values.size and near > 0.08 and midway > 0.2 * near:
-            share += count / values.size
-    return float(share)
-
-
-def clipping_caution(share: float) -> Caution:
-    return Caution(
-        "clipped",
-        f"{share:.0%} of the specimen is pure white or black, so detail there is lost and the "
-        "result is less certain. Take the picture again with less exposure or contrast.",
-    )
