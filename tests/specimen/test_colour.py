@@ -17,8 +17,9 @@ HUES = np.array([(200, 95, 110), (70, 160, 110), (110, 120, 215)])
 @pytest.mark.parametrize("hue_deg", [0, 70, 140])
 def test_a_texture_at_one_luma_is_measured_as_its_grey_form(hue_deg):
     result = ts.estimate(at_one_luma(CLOTH, hue_deg))
-    assert (result.colour, result.excluded, result.warnings) == ("mix", [], [])
-    assert result.jnd == pytest.approx(ts.estimate(CLOTH).jnd, abs=0.05)
+    grey = ts.estimate(CLOTH)
+    assert (result.colour, result.excluded, result.warnings) == ("mix", [], grey.warnings)
+    assert result.jnd == pytest.approx(grey.jnd, abs=0.05)
 
 
 @pytest.mark.parametrize("chequered", [0, 30])

@@ -117,6 +117,9 @@ def _solid(ink: Ink, run: Box, demands: _Demands) -> tuple[float, Intrusion] | N
     else:
         slim = demands.slimness * thickness < length and thickness < _THICKEST * side
         kind, shaped = "scale_bar", slim and bool(inked.mean() > 0.93)
+    along_edge = min(box.grown(1).within(ink.whole).shape) < thickness + 2
+    if thickness <= 3 and along_edge:
+        kind = "border"
     if demands is _AMONG_OTHER_INK or ink.shared > RARE_INK:
         # A long hairline is more likely the glint on an edge.
         glint = thickness <= 2 and length > 0.3 * side

@@ -44,7 +44,7 @@ def _is_panel(lines: Grey, depth: int) -> bool:
         np.abs(np.diff(part)) for part in (lines[: depth - 2], lines[depth : 2 * depth])
     )
     contrast = np.ptp(lines[: depth - 2])
-    smooth = quantile(inside, 0.5) < quantile(beyond, 0.5) / 3
+    smooth = quantile(inside, 0.5) <= quantile(beyond, 0.5) / 3
     return bool(smooth and np.mean(inside > _CRISP * contrast) > _PRINTED)
 
 
@@ -58,7 +58,8 @@ def _depth(lines: Grey, means: Grey, tones: Tones) -> int:
         return 0
     # Lettering makes steps too, so the seam is the innermost. It lies just past line `last`.
     last, length = int(seams[-1]), lines.shape[1] // _STRETCHES * _STRETCHES
-    across = (lines[last + 2, :length] - lines[last - 1, :length]).reshape(_STRETCHES, -1)
+    across = (lines[last + 2, :length] - lines[last, :length]).reshape(_STRETCHES, -1)
     straight = np.mean(across.mean(axis=1) / steps[last] > 0.25) > 0.8
-    sharp = abs(means[last + 2] - means[last - 1]) > 0.6 * abs(means[last + 5] - means[last - 4])
+    step = max(sizes[last], abs(means[last + 2] - means[last - 1]))
+    sharp = step > 0.6 * abs(means[last + 5] - means[last - 4])
     return last + 2 if straight and sharp else 0

@@ -77,10 +77,12 @@ def _merged(marks: list[Intrusion], whole: Box) -> list[Intrusion]:
         box = mark.box.grown(margin).within(whole)
         touching = [other for other in boxes if other.grown(margin).within(box).area]
         boxes = [other for other in boxes if other not in touching] + [box.joined(*touching)]
-    return [
-        Intrusion("scale_bar" if clearest and clearest.box.within(box).area else "label", box)
-        for box in boxes
-    ]
+    merged = []
+    for box in boxes:
+        parts = [mark for mark in marks if mark.box.within(box).area]
+        kind = "border" if all(part.kind == "border" for part in parts) else "label"
+        merged.append(Intrusion("scale_bar" if clearest in parts else kind, box))
+    return merged
 
 
 def _scale_bar(grey: Grey, found: list[Intrusion]) -> Box | None:

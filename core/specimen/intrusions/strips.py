@@ -158,6 +158,7 @@ def _judged(
     edge = _edge(sampled[depth - 1 :], float(levels[-1]), near, changing)
     if edge is None:
         return None
+    ends_bare = share[max(0, depth - 3) : depth].max() > _BARE_STRIP
     depth += edge - 1
     if not lettered:
         return "border", depth
@@ -165,7 +166,8 @@ def _judged(
         return None
     if has_ticks(lines[:depth], quantile(levels, 0.5)):
         return "ruler", depth
-    return ("information_bar", depth) if quantile(share[:depth], 0.85) > _BARE_LINE else None
+    bare = ends_bare and quantile(share[:depth], 0.85) > _BARE_LINE
+    return ("information_bar", depth) if bare else None
 
 
 def _is_lettered(ink: Mask) -> bool:

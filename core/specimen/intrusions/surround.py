@@ -37,6 +37,8 @@ _RINGING_CELLS, _RINGING = 4, 0.15
 _BROADER = 2.5
 # Noise in a dark surround stays within this share of its contrast with the field.
 _NOISE = 0.15
+# With more of a field as empty as its corners, they are only more of its background.
+_EMPTIEST_FIELD = 0.15
 # A level that covers more of the specimen than this is one of its own.
 _FOREIGN = 0.02
 _CORNERS = (0, 0, -1, -1), (0, -1, 0, -1)
@@ -113,7 +115,8 @@ def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
     if np.count_nonzero(plain) < 2:
         return []
     distances = np.abs(plains.cells - level)
-    labels, voids = pieces(np.maximum(distances / 2, plains.roughness / 1.3) < _NOISE * contrast)
+    empty = np.maximum(distances / 2, plains.roughness / 1.3) < _NOISE * contrast
+    labels, voids = pieces(empty)
     cornered = labels[_CORNERS][plain].tolist()
     labels, parts = pieces(~pixels_of(labels, [one for one in voids if one.label in cornered]))
     if not parts:
@@ -124,7 +127,7 @@ def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
         (labels == parts[0].label).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )[0][0]
     field = cv2.fillConvexPoly(hull, cv2.convexHull(outline), 1) > 0
-    if parts[0].area < 0.85 * field.sum() or not is_circle(field):
+    if np.mean(empty[field]) > _EMPTIEST_FIELD or not is_circle(field):
         return []
     textured = plains.roughness[grown(field, -4)] > 0.005 * contrast
     return _surround(~field, distances) if textured.mean() > 0.05 else []
