@@ -85,10 +85,9 @@ def main() -> None:
     )
     if options.time:
         times = np.array([seconds(partial(find_specimen, ts.load(path))) for path in album])
-        middle, high = np.percentile(times, [50, 90])
-        print(
-            f"Median {middle * 1e3:.1f} ms ({middle / dct_seconds():.1f} DCTs), 90% {high * 1e3:.1f} ms"
-        )
+        middle, high = np.percentile(times, [50, 90]) * 1e3
+        dcts = middle / 1e3 / dct_seconds()
+        print(f"Median {middle:.1f} ms ({dcts:.1f} DCTs), 90th percentile {high:.1f} ms")
         return
 
     for styles in (frames.STYLES, specimen_styles.STYLES):

@@ -40,7 +40,7 @@ def colour_weights(rgb: Samples) -> Grey | None:
         brightness = max(brightness, _DIMMEST_BYTE)
     if brightness == 0:
         return None
-    planes = np.array([without_lighting(plane).ravel() for plane in cv2.split(small)])
+    planes = np.array([without_lighting(channel(small, name)).ravel() for name in CHANNELS])
     planes /= np.float32(brightness)
     covariance = np.array([[np.dot(a, b) for a in planes] for b in planes], float) / len(planes[0])
     luma_variance = _LUMA @ covariance @ _LUMA + 1e-12

@@ -21,7 +21,7 @@ def read_mask(mask: MaskLike, picture: Picture, limits: Limits) -> Mask:
     """True where `mask` is non-zero, on the grid of `picture.grey`."""
     part = picture.region_of(picture.whole) if picture.origin else None
     if isinstance(mask, np.ndarray) and mask.ndim == 2 and mask.dtype.kind in "buif":
-        _check_size(*mask.shape[::-1], picture)
+        _check_size(mask.shape[1], mask.shape[0], picture)
         x, y = picture.origin or (0, 0)
         kept = np.nan_to_num(mask[y : y + part.height, x : x + part.width] if part else mask) != 0
     else:
@@ -35,7 +35,7 @@ def read_mask(mask: MaskLike, picture: Picture, limits: Limits) -> Mask:
         if drawn.missing is not None:
             kept &= ~drawn.missing[where]
     size = picture.grey.shape[::-1]
-    return cv2.resize(kept.view(np.uint8), size, interpolation=cv2.INTER_NEAREST) > 0
+    return np.asarray(cv2.resize(kept.view(np.uint8), size, interpolation=cv2.INTER_NEAREST), bool)
 
 
 def _check_size(width: int, height: int, picture: Picture) -> None:

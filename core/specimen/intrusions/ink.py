@@ -47,7 +47,8 @@ class Ink:
 
     def fading(self, box: Box) -> Grey:
         """How far each pixel is from the ink, where 1 is the specimen's usual level."""
-        return np.abs(self.plane[box.slices] - np.float32(self.extreme)) / np.float32(self.contrast)
+        distances = np.abs(self.plane[box.slices] - np.float32(self.extreme))
+        return np.asarray(distances / np.float32(self.contrast), np.float32)
 
 
 def inks(grey: Grey, rgb: Samples | None, tones: Tones) -> Iterator[Ink]:

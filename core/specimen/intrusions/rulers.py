@@ -67,11 +67,9 @@ def find_rulers(grey: Grey, plains: Plains) -> list[Intrusion]:
         # The outlines of holes run the other way round.
         filled = -cv2.contourArea(outline, oriented=True) >= _FILLED * length * breadth
         if filled and length > max(_SLIMNESS * breadth, shortest):
-            level = low + float(wiped[outline[:, 0, 1], outline[:, 0, 0]].mean()) / gain
+            level = low + float(wiped[*outline[:, 0, ::-1].T.astype(np.intp)].mean()) / gain
             # The two filters took three cells off the body.
-            x, y, length, breadth = (
-                np.array([*centre, length, breadth]) + [0, 0, 3, 3]
-            ) * plains.cell_px
+            x, y, length, breadth = np.array([*centre, length + 3, breadth + 3]) * plains.cell_px
             bodies.append(_Body(x, y, length, breadth, angle, level))
     near = 2 * step / gain
     lone = [b for b in bodies if sum(abs(b.level - other.level) < near for other in bodies) <= 2]
@@ -117,7 +115,7 @@ def _ruler_round(body: _Body, grey: Grey, near: float) -> Intrusion | None:
 def _levelled(body: _Body, grey: Grey, length: float, breadth: float) -> tuple[Grey, Samples]:
     """A rectangle round `body`, turned level and NaN outside the picture, and its transform."""
     turn = cv2.getRotationMatrix2D((body.x, body.y), body.angle_deg, 1)
-    turn[:, 2] += length / 2 - body.x, breadth / 2 - body.y
+    turn[:, 2] += np.array([length / 2 - body.x, breadth / 2 - body.y])
     size = round(length), round(breadth)
     levelled = cv2.warpAffine(grey, turn, size, flags=cv2.INTER_NEAREST, borderValue=np.nan)
     return np.asarray(levelled, np.float32), turn

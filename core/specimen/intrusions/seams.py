@@ -1,6 +1,5 @@
 """Information bars that are shaded or translucent, and show only by their seam and lettering."""
 
-import cv2
 import numpy as np
 
 from texture_scale.image.tones import quantile
@@ -22,10 +21,7 @@ _PRINTED, _CRISP = 0.005, 0.45
 
 def seam_depths(lines: Grey, tones: Tones) -> list[int]:
     """The depth of such a bar at the first lines and at the last, or 0."""
-    if lines.strides[0] >= lines.strides[1]:
-        means = cv2.reduce(lines, 1, cv2.REDUCE_AVG).ravel()
-    else:
-        means = cv2.reduce(lines.T, 0, cv2.REDUCE_AVG).ravel()
+    means = lines @ np.full(lines.shape[1], 1 / lines.shape[1], np.float32)
     first, last = _depth(lines, means, tones), _depth(lines[::-1], means[::-1], tones)
     if not (first or last):
         return [0, 0]
@@ -44,7 +40,7 @@ def _is_panel(lines: Grey, depth: int) -> bool:
         np.abs(np.diff(part)) for part in (lines[: depth - 2], lines[depth : 2 * depth])
     )
     contrast = np.ptp(lines[: depth - 2])
-    smooth = quantile(inside, 0.5) <= quantile(beyond, 0.5) / 3
+    smooth = quantile(inside, 0.5) < quantile(beyond, 0.5) / 3
     return bool(smooth and np.mean(inside > _CRISP * contrast) > _PRINTED)
 
 

@@ -82,7 +82,7 @@ def _promising_ends(lines: Grey, tones: Tones) -> list[bool]:
     _, _, shares, excess = _plainness(lines[tried[:, None], _places(lines.shape[1])], tones)
     usual = np.sort(excess[:, -len(middle) :])[:, len(middle) // 2, None]
     plain = (excess - np.minimum(usual, 0.4) > 1.5 * _PLAINER_BY) & (shares > _PROMISING)
-    return list(plain[:, : -len(middle)].any(axis=0).reshape(2, -1).any(axis=1))
+    return [bool(end.any()) for end in np.hsplit(plain[:, : -len(middle)], 2)]
 
 
 @lru_cache(maxsize=32)

@@ -51,7 +51,8 @@ def is_square_cut(void: Mask) -> bool:
     steps = np.abs(np.vstack([points - np.roll(points, 1, axis=0) for points in corners]))
     straight = steps.max(axis=1) >= 8 * steps.min(axis=1).clip(1)
     stout = np.count_nonzero(grown(void, 1 - _STOUT_CELLS)) > np.count_nonzero(void) / 3
-    return stout and len(steps) <= _MOST_CORNERS and steps[straight].sum() > 0.85 * steps.sum()
+    square = steps[straight].sum() > 0.85 * steps.sum()
+    return bool(stout and square and len(steps) <= _MOST_CORNERS)
 
 
 def is_abrupt(void: Mask, distances: Grey) -> bool:
@@ -64,7 +65,7 @@ def is_one_solid(rest: Mask) -> bool:
     """Whether it is nearly all one piece, and mostly stout."""
     area = np.count_nonzero(rest)
     stout = np.count_nonzero(grown(grown(rest, -_STOUT_CELLS), _STOUT_CELLS)) > 0.7 * area
-    return stout and pieces(rest)[1][0].area > 0.9 * area
+    return bool(stout and pieces(rest)[1][0].area > 0.9 * area)
 
 
 def breadth(pixels: Mask) -> float:
