@@ -78,8 +78,8 @@ def _convolve(weights: Weights, name: str, maps: Grey) -> Grey:
     layer, kernel, bias = LAYERS[name], weights[name][:-1], weights[name][-1]
     rows, columns = (side // layer.stride for side in maps.shape[:2])
     down, across = layer.padding, layer.padding * layer.inputs
-    flat = maps.reshape(len(maps), -1)
-    flat = cv2.copyMakeBorder(flat, down, down, across, across, cv2.BORDER_CONSTANT)
+    lines = maps.reshape(len(maps), -1)
+    flat = cv2.copyMakeBorder(lines, down, down, across, across, cv2.BORDER_CONSTANT)
     line, value = flat.strides
     steps = (layer.stride * line, layer.stride * layer.inputs * value, line, value)
     shape = (rows, columns, layer.side, layer.side * layer.inputs)

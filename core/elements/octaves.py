@@ -53,7 +53,7 @@ class View:
     def holds(self, x_px: Floats, y_px: Floats) -> Mask:
         rows, columns = y_px / self.cell_px - self.row, x_px / self.cell_px - self.column
         height, width = self.claimed.shape
-        return (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+        return np.asarray((rows >= 0) & (rows < height) & (columns >= 0) & (columns < width))
 
 
 class Octaves:

@@ -13,6 +13,9 @@ _VALLEY = 0.3
 _LEAST_SHARE = 0.1
 _LEAST_COUNT = 4
 _LEAST_RATIO = 1.6
+# Objects too few for a population are strays if they are this much larger than a crowd of others.
+_STRAY_RATIO = 3
+_CROWD = 20
 
 
 def split_populations(votes: Votes) -> list[Votes]:
@@ -30,9 +33,9 @@ def split_populations(votes: Votes) -> list[Votes]:
     if depth.min() > _VALLEY:
         return [votes]
     fine, coarse = votes.where(bins <= depth.argmin()), votes.where(bins > depth.argmin())
-    ratio = coarse.quantiles([0.5])[0] / fine.quantiles([0.5])[0]
+    ratio = coarse.median_px / fine.median_px
     if min(fine.count, coarse.count) >= _LEAST_COUNT and ratio >= _LEAST_RATIO:
         return [fine, coarse]
-    if ratio > 3 and fine.count > 5 * _LEAST_COUNT:
+    if ratio > _STRAY_RATIO and fine.count > _CROWD:
         return split_populations(fine)
     return [votes]

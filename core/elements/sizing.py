@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from texture_scale.elements.interval import interval, sampling_error
+from texture_scale.elements.network import COARSEST_STRIDE
 from texture_scale.elements.populations import split_populations
 from texture_scale.elements.result import Circle, Elements, Population
 from texture_scale.elements.survey import survey
@@ -23,6 +24,8 @@ _LEAST_CHANCE = 0.7
 _TINY_PX = (9, 13)
 _TINY_CHANCE = (0.74, 0.82)
 _MOST_CIRCLES = 300
+_LEAST_CENTRALITY = 0.25
+_MOST_OVERLAP = 0.25
 
 _NO_ELEMENTS = Caution(
     "no_elements",
@@ -46,12 +49,12 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
     valid = np.ones(grey.shape, bool) if valid is None else np.ascontiguousarray(valid)
     left, top, width, height = cv2.boundingRect(valid.view(np.uint8))
     area_px = float(np.count_nonzero(valid))
-    if min(width, height) < 16:
+    if min(width, height) < COARSEST_STRIDE:
         return Elements(area_px, warnings=[_TOO_FEW])
     box = np.s_[top : top + height, left : left + width]
     with np.errstate(under="ignore"):
         seen = _without_grain(survey(grey[box], valid[box]))
-        if seen.count < 1 or np.average(seen.chance, weights=seen.mass) < _LEAST_CHANCE:
+        if seen.count < 1 or not _is_convincing(seen):
             return Elements(area_px, warnings=[_NO_ELEMENTS])
         whole = seen.where(_is_whole(seen, valid[box]))
         if whole.count < _LEAST_COUNT:
@@ -60,7 +63,7 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
     votes = Votes.joined(groups)
     if votes.effective_count < _LEAST_EFFECTIVE_COUNT:
         return Elements(area_px, warnings=[_TOO_FEW])
-    [size] = votes.quantiles([0.5])
+    size = votes.median_px
     error = sampling_error(votes, size, area_px)
     return Elements(
         measured_area_px=area_px * float(votes.area_px.sum() / votes.mass.sum()),
@@ -69,12 +72,17 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
         relative_error=error,
         count=round(votes.count),
         populations=[
-            Population(*group.quantiles([0.5]), share=float(group.mass.sum() / votes.mass.sum()))
+            Population(group.median_px, float(group.mass.sum() / votes.mass.sum()))
             for group in groups
         ],
         circles=_circles(votes, left, top),
         warnings=[_TWO_POPULATIONS] if len(groups) > 1 else [],
     )
+
+
+def _is_convincing(votes: Votes) -> bool:
+    least = np.interp(votes.median_px, _TINY_PX, (np.mean(_TINY_CHANCE), _LEAST_CHANCE))
+    return bool(np.average(votes.chance, weights=votes.mass) >= least)
 
 
 def _without_grain(votes: Votes) -> Votes:
@@ -107,5 +115,5 @@ def _circles(votes: Votes, left: int, top: int) -> list[Circle]:
     best = np.argsort(-scores)[: 3 * _MOST_CIRCLES]
     x, y, size = votes.x_px[best] + left, votes.y_px[best] + top, votes.size_px[best]
     boxes = np.column_stack([x - size / 2, y - size / 2, size, size])
-    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores[best].tolist(), 0.25, 0.25)
+    kept = cv2.dnn.NMSBoxes(boxes.tolist(), scores[best].tolist(), _LEAST_CENTRALITY, _MOST_OVERLAP)
     return [Circle(float(x[n]), float(y[n]), float(size[n])) for n in kept[:_MOST_CIRCLES]]

@@ -5,6 +5,7 @@ first claim on an area, so the texture inside an element is not counted as furth
 an octave is too large to read whole, a sample of its tiles is read, which bounds the work.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -15,22 +16,26 @@ from texture_scale.elements.votes import Votes
 from texture_scale.types import Floats, Grey, Mask
 
 # The bounds on the work. An octave of 320 × 320 px is always read. One of 512 × 512 px is read
-# whole, and one of 512 × 768 px if there are signs of elements for it. Fewer tiles are read where
-# there are no such signs, or where the elements are tiny.
+# whole, and one of 640 × 640 px if its elements are scarce, so that each matters. Fewer tiles are
+# read where there is no sign of elements, or where they are tiny.
 _CHEAP_CELLS = 7_000
 _WHOLE_CELLS = 17_000
-_WHOLE_IF_NEEDED_CELLS = 25_000
+_WHOLE_IF_SCARCE_CELLS = 26_000
+_SCARCE = 400
 _TILES = 10
 _FEW_TILES = 4
 _SIGN_CELLS = 3
 
 # An octave that sees fewer has found an object, such as a clump or a dish, and not its elements.
 _LEAST_SEEN = 4
-# The next octave is read only if this share of the elements' area seems to need it.
+# Once enough are seen, the next octave is read only if this share of their area seems to need it.
+_ENOUGH_SEEN = 12
 _WORTH_READING = 0.15
-_WORTH_ENLARGING = 0.5
+# More must need it if it is an enlargement, or a sample of scarce elements.
+_WORTH_MORE = 0.5
 # A tile with no sign of small elements keeps this chance, beside one that shows some.
 _LEAST_PROMISE = 0.05
+# Coarser votes are thinned to a sample that adds this much area, if this many elements are left.
 _WORTH_THINNING = 0.1
 _LEAST_THINNED = 10
 
@@ -43,7 +48,7 @@ def survey(grey: Grey, valid: Mask) -> Votes:
     while True:
         opinions = [read(octaves, view) for view in views]
         last = _is_last(opinions, found)
-        trusted = last or sum(part.count for part in [*opinions, *found]) >= _LEAST_SEEN
+        trusted = last or _count(opinions, found) >= _LEAST_SEEN
         taken = [opinion.taken(last) * trusted for opinion in opinions]
         votes = Votes.joined(list(map(Opinion.votes, opinions, taken)))
         if votes.mass.sum() > _WORTH_THINNING * sum(coarser.mass.sum() for coarser in found):
@@ -54,26 +59,36 @@ def survey(grey: Grey, valid: Mask) -> Votes:
         views = _next_views(opinions, taken)
 
 
+def _count(opinions: list[Opinion], found: list[Votes]) -> float:
+    return sum(opinion.count for opinion in opinions) + sum(votes.count for votes in found)
+
+
 def _is_last(opinions: list[Opinion], found: list[Votes]) -> bool:
     view = opinions[0].view
+    next_cells = 4 * sum(opinion.valid.size for opinion in opinions)
     if view.octave < 0:
         return True
-    if view.octave > 0 and 4 * sum(opinion.valid.size for opinion in opinions) <= _CHEAP_CELLS:
+    if view.octave > 0 and next_cells <= _CHEAP_CELLS:
         return False
-    # Enlarging cannot show what the picture itself does not resolve.
-    finer = sum(
-        (opinion.maybe_finer if view.octave else opinion.finer).sum() * opinion.view.weight
-        for opinion in opinions
-    )
-    known = sum(
-        (opinion.taken(last=True) * (1 - opinion.small)).sum() * opinion.view.weight
-        for opinion in opinions
-    )
+
+    def total(share: Callable[[Opinion], Grey]) -> float:
+        return sum(float(share(opinion).sum()) * opinion.view.weight for opinion in opinions)
+
+    known = total(lambda opinion: opinion.taken(last=True) * (1 - opinion.small))
     known += sum(votes.mass.sum() for votes in found) / view.cell_px**2
+    finer = total(lambda opinion: opinion.finer)
     if view.octave == 0:
-        return bool(finer <= _WORTH_ENLARGING * (known + finer))
-    enough = sum(part.count for part in [*opinions, *found]) > 3 * _LEAST_SEEN
-    return bool(enough and finer < _WORTH_READING * (known + finer))
+        return finer <= _WORTH_MORE * (known + finer)
+    count, maybe = _count(opinions, found), total(lambda opinion: opinion.maybe_finer)
+    needed = maybe
+    # Sampling scarce elements would lose more than a closer look gains, if they can be made out.
+    if (
+        count < _SCARCE
+        and next_cells > _WHOLE_IF_SCARCE_CELLS
+        and finer < _WORTH_MORE * (known + finer)
+    ):
+        needed -= finer
+    return count > _ENOUGH_SEEN and needed < _WORTH_READING * (known + maybe)
 
 
 def _next_views(opinions: list[Opinion], taken: list[Grey]) -> list[View]:
@@ -81,8 +96,9 @@ def _next_views(opinions: list[Opinion], taken: list[Grey]) -> list[View]:
     views = [opinion.view.finer(share) for opinion, share in zip(opinions, taken, strict=True)]
     signs = sum(opinion.maybe_finer.sum() for opinion in opinions)
     thorough = views[0].octave >= 0 and signs >= _SIGN_CELLS
+    scarce = thorough and _ENOUGH_SEEN < _count(opinions, []) < _SCARCE
     cells = sum(view.claimed.size for view in views)
-    if len(views) == 1 and cells <= (_WHOLE_IF_NEEDED_CELLS if thorough else _WHOLE_CELLS):
+    if len(views) == 1 and cells <= (_WHOLE_IF_SCARCE_CELLS if scarce else _WHOLE_CELLS):
         return views
     tiles, promise = [], []
     for opinion, view in zip(opinions, views, strict=True):

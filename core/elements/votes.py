@@ -44,6 +44,10 @@ class Votes:
         element_px = np.average(self.weight * self.size_px**2, weights=self.mass) * math.pi / 4
         return float(self.mass.sum() / element_px)
 
+    @property
+    def median_px(self) -> float:
+        return self.quantiles([0.5])[0]
+
     def quantiles(self, shares: list[float]) -> list[float]:
         """The sizes below which these shares of the elements' area lie."""
         order = np.argsort(self.size_px)

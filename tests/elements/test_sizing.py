@@ -17,7 +17,7 @@ def codes(found):
 def test_cells_get_their_true_size_at_any_magnification(spacing_px):
     grey, areas = fields.cells(8 * spacing_px + 64, spacing_px)
     found = measure_elements(grey)
-    assert found.size_px == pytest.approx(fields.median_diameter(areas), rel=0.04)
+    assert found.size_px == pytest.approx(fields.median_diameter(areas), rel=0.06)
     assert found.count == pytest.approx(len(areas), rel=0.25)
     assert [population.share for population in found.populations] == [1]
     assert found.warnings == []

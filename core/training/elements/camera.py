@@ -14,7 +14,9 @@ def photographed(dice: Dice, grey: Field, diameter_px: float) -> Field:
     if dice.chance(0.55):
         grey = blurred(grey, dice.between(0.3, min(2.6, 0.2 + 0.11 * diameter_px)))
     low, high, _, _ = cv2.minMaxLoc(grey)
-    grey = ((grey - low) / (high - low + 1e-6)).clip(0, 1) ** dice.scale(0.6, 1.7)
+    grey = ((grey - low) / (high - low + 1e-6)).clip(0, 1)
+    if dice.chance(0.6):
+        grey **= dice.scale(0.6, 1.7)
     if dice.chance(0.5):
         light = dice.noise(diameter_px * dice.scale(2, 12))
         grey = (grey - dice.between(0, 1)) * np.exp(dice.between(0, 0.3) * light)

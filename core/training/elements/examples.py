@@ -5,11 +5,11 @@ from concurrent.futures import Executor
 from functools import partial
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from texture_scale.elements.contrast import standardised
 from texture_scale.elements.network import STRIDE
+from texture_scale.image.frame import resample
 from texture_scale.training.elements import camera, mosaics, particles
 from texture_scale.training.elements.plain import plain_texture
 from texture_scale.training.elements.scene import Dice, Field, Labels, Scene, centres
@@ -21,6 +21,8 @@ _MARGIN_PX = 12
 
 _FAMILIES = {
     "particles": particles.particles,
+    "rods": particles.rods,
+    "silhouettes": particles.silhouettes,
     "nuclei": particles.nuclei,
     "sediment": particles.sediment,
     "pores": particles.pores,
@@ -58,8 +60,7 @@ def draw_example(seed: int, index: int) -> Example:
         scene = camera.captioned(dice, scene)
 
     shown = slice(_MARGIN_PX * _OVERSAMPLING, -_MARGIN_PX * _OVERSAMPLING)
-    grey = np.asarray(scene.grey[shown, shown], np.float32)
-    grey = cv2.resize(grey, (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
+    grey = resample(np.asarray(scene.grey[shown, shown], np.float32), SIDE_PX, SIDE_PX)
     dice = Dice([seed, index, 1], SIDE_PX)
     valid = camera.specimen_mask(dice)
     picture = standardised(camera.photographed(dice, grey, diameter_px), valid)
@@ -70,7 +71,16 @@ def draw_example(seed: int, index: int) -> Example:
 
 def _draw_scene(dice: Dice, diameter_px: float) -> Scene:
     family = dice.pick(
-        particles=32, nuclei=3, sediment=13, pores=2, cells=14, grains=14, foam=4, none=18
+        particles=24,
+        silhouettes=7,
+        rods=8,
+        nuclei=3,
+        sediment=11,
+        pores=2,
+        cells=13,
+        grains=13,
+        foam=4,
+        none=15,
     )
     if family == "none":
         return Scene(plain_texture(dice), np.zeros((dice.side, dice.side), np.int32))

@@ -20,7 +20,7 @@ from texture_scale.training.elements.surfaces import per_element
 
 def particles(dice: Dice, diameter_px: float) -> Scene:
     """Particles on a support, as microscopes show them."""
-    kind = dice.pick(round=3.5, lumpy=2.5, angular=1, crystal=1.7, rod=2.6)
+    kind = dice.pick(round=3.5, lumpy=2.5, angular=1, crystal=1.9, rod=0.8)
     layout = dice.pick(scattered=2.5, clumped=3.5, packed=1.5, ordered=1.3, heaped=1.5)
     if kind == "rod" and layout in ("packed", "ordered"):
         layout = "clumped"
@@ -28,6 +28,41 @@ def particles(dice: Dice, diameter_px: float) -> Scene:
     look = dice.pick(transmitted=0.5 if layout == "heaped" else 3, scanned=3, stained=2, lit=1)
     grey = _LOOKS[look](dice, relief, diameter_px)
     return Scene(_supported(dice, grey, relief, diameter_px), relief.labels)
+
+
+def rods(dice: Dice, diameter_px: float) -> Scene:
+    """Nanorods, needles or bacteria: in rafts, or dropped across each other."""
+    if dice.chance(0.55):
+        radii = packing.spread_radii(
+            dice, diameter_px / 2, dice.side**2 * dice.scale(0.25, 1.3), dice.between(0.03, 0.25)
+        )
+        relief, seeds = empty_relief(dice.side), math.ceil(len(radii) / dice.scale(3, 40))
+        gap, rafts = dice.between(-0.15, 0.7), dice.between(0.4, 1)
+        grow_clumps(relief, draw_solids(dice, radii, "rod"), seeds, gap, rafts, dice.rng)
+    else:
+        radii = packing.spread_radii(
+            dice, diameter_px / 2, dice.side**2 * dice.between(0.08, 0.5), dice.between(0.03, 0.3)
+        )
+        centres = packing.jostled(dice, radii * 1.3, dice.side, int(dice.between(0, 4)))
+        relief, floors = empty_relief(dice.side), radii * dice.each(len(radii), 0, 4)
+        place(relief, draw_solids(dice, radii, "rod"), np.arange(len(radii)), centres, floors)
+    grey = _LOOKS[dice.pick(transmitted=5, scanned=2, stained=2)](dice, relief, diameter_px)
+    return Scene(_supported(dice, grey, relief, diameter_px), relief.labels)
+
+
+def silhouettes(dice: Dice, diameter_px: float) -> Scene:
+    """Flat shapes on a plain ground, as in a backlit, drawn or segmented picture."""
+    kind = dice.pick(round=6, lumpy=1.5, angular=1, crystal=1)
+    layout = dice.pick(scattered=5, clumped=1, packed=1, ordered=2)
+    relief = _LAYOUTS[layout](dice, diameter_px / 2, kind)
+    # Where flat shapes touch, a line must part them.
+    grey = _tones(dice, relief, dice.scale(0.005, 0.2)) * (relief.labels > 0)
+    if layout != "scattered":
+        grey[1:] *= (relief.labels[1:] == relief.labels[:-1]) | (relief.labels[:-1] == 0)
+        grey[:, 1:] *= (relief.labels[:, 1:] == relief.labels[:, :-1]) | (
+            relief.labels[:, :-1] == 0
+        )
+    return Scene(grey, relief.labels)
 
 
 def nuclei(dice: Dice, diameter_px: float) -> Scene:
@@ -139,7 +174,7 @@ def _transmitted(dice: Dice, relief: Relief, diameter_px: float) -> Field:
         mass = mass * (
             1 + core * (dice.between(-0.85, 0) if dice.chance(0.6) else dice.scale(0.4, 3))
         )
-    grey = np.exp(-dice.scale(0.3, 3) * mass.clip(0))
+    grey = np.exp(-dice.scale(0.3, 6) * mass.clip(0))
     if dice.chance(0.4):
         grey += dice.between(0, 1.5) * (grey - blurred(grey, diameter_px * dice.scale(0.02, 0.1)))
     return np.asarray(grey / (np.ptp(grey) + 1e-3))

@@ -8,8 +8,6 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from texture_scale.types import Grey
-
 Labels = NDArray[np.int32]
 Field = NDArray[Any]
 
@@ -18,7 +16,7 @@ Field = NDArray[Any]
 class Scene:
     """`labels` numbers each element's visible pixels from 1, and is 0 elsewhere."""
 
-    grey: Grey
+    grey: Field
     labels: Labels
 
 

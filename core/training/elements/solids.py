@@ -66,7 +66,7 @@ def draw_solids(dice: Dice, radii: Field, kind: str) -> Solids:
     else:
         outlines = [_polygon(dice, 4, 0, dice.scale(2, 8) if dice.chance(0.6) else 2)]
         stretch **= 0.3
-        aspect = dice.scale(1.8, 12) * np.exp(dice.normal(count) * dice.between(0.03, 0.35))
+        aspect = dice.scale(2, 15) * np.exp(dice.normal(count) * dice.between(0.03, 0.35))
         aspect = np.where(dice.each(count) < dice.scale(0.01, 0.3), 1, aspect.clip(1))
     table = np.array(outlines)
     table /= np.sqrt((table**2).mean(axis=1, keepdims=True))

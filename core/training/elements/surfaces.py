@@ -59,7 +59,7 @@ def strands(dice: Dice, count: int, width_px: float, bend: float, disorder: floa
     heading = dice.between(0, math.pi)
     for _ in range(count):
         turns = heading + disorder * dice.normal(1) + bend * dice.normal(12).cumsum()
-        path = np.exp(1j * turns).cumsum() * dice.side * dice.between(0.06, 0.2)
+        path = np.exp(1j * turns).cumsum() * dice.side * dice.between(0.13, 0.25)
         path += complex(*dice.each(2, 0, dice.side)) - path[6]
         points = np.column_stack([path.real, path.imag]).astype(np.int32)
         width = max(1, round(width_px * dice.between(0.6, 1.4)))
