@@ -53,7 +53,8 @@ def command(
     names = [find_method(name).name for name in dict.fromkeys(methods)]
     if compare:
         extras.require("research", "The comparison")
-    album, second, results = load_album(folder), materials and load_materials(materials), {}
+    album, results = load_album(folder), {}
+    second = load_materials(materials) if materials else None
     for name in names or [method.name for method in METHODS.values() if method.available]:
         if sys.stderr.isatty():
             click.echo(f"Evaluating {name}...", err=True)

@@ -1,6 +1,7 @@
 """`texture-scale fit`."""
 
 import json
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -51,7 +52,10 @@ def command(
 
     Give either --results and --images, or --album, to which --materials adds the second set.
     """
-    outputs.claim([output], inputs=[results] if results else [], overwrite=overwrite)
+    below = (path for folder in (images, album, materials) if folder for path in folder.rglob("*"))
+    # An earlier model may lie among the images, and is no input.
+    inputs = chain([results], (path for path in below if path.suffix != ".json"))
+    outputs.claim([output], inputs, overwrite)
     if results and images and not (album or materials):
         model, figures, report = _calibrate(results, images, method)
     elif album and not (results or images):
@@ -74,7 +78,8 @@ def _fit_album(album: Path, materials: Path | None, method: str) -> _Fitted:
     from texture_scale.training.fitting import Fitter
     from texture_scale.training.materials import load_materials
 
-    model = Fitter.prepare(method, load_album(album), materials and load_materials(materials)).fit()
+    second = load_materials(materials) if materials else None
+    model = Fitter.prepare(method, load_album(album), second).fit()
     return model, {}, f"Fitted {method} on {model.fitted_on}. `evaluate` gives its error."
 
 

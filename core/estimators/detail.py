@@ -1,5 +1,7 @@
 """What `robust` measures: `shape`, and the detail that is too fine for it to see."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -22,16 +24,29 @@ FINE_STATISTICS = 3 * _FINE_LEVELS
 FEATURE_COUNT = shape.FEATURE_COUNT + shape.TYPICAL_LEVELS + FINE_STATISTICS
 
 
+def _sharpening(before: int, after: int) -> Grey:
+    """Three taps that undo the blur of averaging a row of `before` pixels into `after`."""
+    # In one-pixel boxes. It is least where the new pixels' edges fall on the old ones'.
+    variance = 1 + (after**2 - 2 * math.gcd(before, after) ** 2) / before**2
+    lobe = _SHARPENING * variance
+    return np.array([-lobe, 1 + 2 * lobe, -lobe], np.float32)
+
+
 def at_frame_scale(grey: Grey, width: int = FRAME_PX, height: int = FRAME_PX) -> Grey:
     """Resampled to that size, less the blur that averaging its pixels has added."""
     frame = resample(grey, width, height)
     if grey.size <= frame.size:
         return frame
-    lobe = _SHARPENING * (1 - frame.size / grey.size)
-    taps = np.array([-lobe, 1 + 2 * lobe, -lobe], np.float32)
+    taps = _sharpening(grey.shape[1], width), _sharpening(grey.shape[0], height)
     # Sharpening rounds, so a large offset goes first.
-    sharpened = cv2.sepFilter2D(unit_range(frame), -1, taps, taps, borderType=cv2.BORDER_REFLECT)
+    sharpened = cv2.sepFilter2D(unit_range(frame), -1, *taps, borderType=cv2.BORDER_REFLECT)
     return np.asarray(sharpened, np.float32)
+
+
+def _blurred(part: Grey, sigma: float) -> Grey:
+    return np.asarray(
+        cv2.GaussianBlur(part, _TAPS, sigma, borderType=cv2.BORDER_REFLECT), np.float32
+    )
 
 
 def _energies(blurred: Grey, sigma: float) -> Floats:
@@ -40,7 +55,7 @@ def _energies(blurred: Grey, sigma: float) -> Floats:
     # Summing by parts gives the squared slopes without computing them.
     slopes = -float(np.vdot(blurred, blob))
     sums = slopes, cv2.norm(blob, cv2.NORM_L2SQR), cv2.norm(blob, cv2.NORM_L1) ** 2 / blob.size
-    return np.array(sums) / blob.size
+    return np.asarray(np.divide(sums, blob.size))
 
 
 def _level_energies(part: Grey) -> Floats:
@@ -48,9 +63,7 @@ def _level_energies(part: Grey) -> Floats:
     levels = []
     for _ in range(_OCTAVES):
         for sigma in _SIGMAS:
-            blurred = np.asarray(
-                cv2.GaussianBlur(part, _TAPS, sigma, borderType=cv2.BORDER_REFLECT)
-            )
+            blurred = _blurred(part, sigma)
             levels.append(_energies(blurred, sigma))
         part = resample(blurred, len(part) // 2, len(part) // 2)
     return np.array(levels)

@@ -82,25 +82,25 @@ def _ones(count: int) -> Grey:
     return np.ones(count, np.float32)
 
 
-def _describe(level: Derivatives, view_side: int) -> tuple[list[Grey], Grey, Grey]:
+def _describe(level: Derivatives, view_side: int) -> tuple[list[Grey], Floats, Grey]:
     """One level's statistics, three measures of its energy, and its map of amplitude."""
     energy = level.energy()
     edges, lines = _mean(level.edge), _mean(level.line)
     blobs, blob_size = _mean(level.blob, level.blob), _mean(np.abs(level.blob))
-    total = edges + blobs + lines + _LEAST_TOTAL
+    total: Grey = np.add(edges + blobs + lines, _LEAST_TOTAL)
     amplitude = np.sqrt(energy + _AMPLITUDE_PEDESTAL * total[:, None, None])
     typical = _mean(amplitude)
     # Dividing by the local energy leaves soft versions of the Basic Image Feature classes.
-    weight = 1 / (energy + _CLASS_PEDESTAL * total[:, None, None])
+    weight: Grey = np.reciprocal(energy + _CLASS_PEDESTAL * total[:, None, None])
     slope, blob = level.edge * weight, level.blob * np.sqrt(weight)
     cos, sin = (part * weight for part in level.direction())
 
-    energies = np.array([edges, blobs, blob_size**2]) + LEAST_ENERGY
+    energies = np.array([edges, blobs, blob_size**2], float) + LEAST_ENERGY
     amount = [*np.log(np.array([edges, blobs, lines]) + LEAST_AMOUNT)]
     sparseness = [np.log(typical**2 / total), np.log(energies[2] / energies[1])]
     kind = [edges / total, (blobs - lines) / total, np.hypot(_mean(blob), _LEAST_DEVIATION)]
     kind += [_mean(slope), _mean(slope, slope), _mean(level.line, weight)]
-    kind += [_mean(blob, blob), _mean(cos, cos) + _mean(sin, sin)]
+    kind += [_mean(blob, blob), np.add(_mean(cos, cos), _mean(sin, sin))]
     patchiness = [
         *_patchiness(view_side, blob),
         *_patchiness(view_side, slope),
@@ -133,7 +133,7 @@ def of_parts(parts: Grey) -> Floats:
     across = [*np.zeros((2, _ACROSS_LEVELS, len(parts)))]
     across += map(_across_scales, amplitudes[2:], amplitudes, SIDES[2:])
     levels = np.hstack([rows, across]).reshape(-1, len(parts))
-    return np.vstack([typical_levels(np.array(energies, float)), levels]).T
+    return np.vstack([typical_levels(np.array(energies)), levels]).T
 
 
 def features(square: Grey) -> Floats:

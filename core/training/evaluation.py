@@ -108,7 +108,7 @@ def _on_materials(fitter: Fitter, materials: Materials, hard_jnd: Floats) -> Mat
 
 
 def evaluate(fitter: Fitter) -> Evaluation:
-    sets, ratings = fitter.sets, fitter.sets.album.ratings
+    sets, ratings, second = fitter.sets, fitter.sets.album.ratings, fitter.sets.materials
     count, third = len(ratings.jnd), thirds(ratings.jnd, ratings.jnd.min(), ratings.jnd.max())
     jnd, margins = _held_out(fitter, leave_one_out(count))
     hard_jnd, hard_margins = _held_out(fitter, sets.folds(sets.rows))
@@ -126,5 +126,5 @@ def evaluate(fitter: Fitter) -> Evaluation:
         coverage_neighbours=float(np.mean(np.abs(hard_errors) <= hard_margins[:count])),
         margin_jnd=float(margins.mean()),
         jnd=dict(zip(ratings.names, jnd.tolist(), strict=True)),
-        materials=sets.materials and _on_materials(fitter, sets.materials, hard_jnd[count:]),
+        materials=_on_materials(fitter, second, hard_jnd[count:]) if second else None,
     )

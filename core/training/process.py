@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-import scipy.linalg
 
 from texture_scale.estimators.head import Adjustment, Head, Neighbours, Term, likeness
 from texture_scale.training.ridge import dual_weights, spread
@@ -78,8 +77,8 @@ class Process:
         for moves, jnd, weight in beliefs:
             precision += weight * (moves.T @ moves)
             wanted += weight * jnd * moves.sum(axis=0)
-        factor = scipy.linalg.cho_factor(precision)
-        prior, response = (scipy.linalg.cho_solve(factor, side) for side in (wanted, rated.T))
+        solved = np.linalg.solve(precision, np.column_stack([wanted, rated.T]))
+        prior, response = solved[:, 0], solved[:, 1:]
         pulls = prior + response @ dual_weights(rated @ response, targets - rated @ prior)
         weights = pulls @ self.slopes
         return Term(weights, float((targets - rated @ pulls).mean() - self.mean @ weights), pulls)

@@ -6,14 +6,14 @@ So each set has a Gaussian process and a noise level, and a third process tells 
 
 import numpy as np
 
-from texture_scale.estimators import detail, shape
+from texture_scale.estimators import detail, pyramid, shape
 from texture_scale.estimators.head import Adjustment, Head
 from texture_scale.training import beliefs
 from texture_scale.training.process import Belief, Process
 from texture_scale.training.rated import RatedSets, Training
 from texture_scale.types import Floats, Indices
 
-_LEVELS = np.repeat(range(len(shape.SIDES)), shape.LEVEL_STATISTICS)
+_LEVELS = np.repeat(np.arange(len(pyramid.SIDES)), shape.LEVEL_STATISTICS)
 _TYPICAL = np.ones(shape.TYPICAL_LEVELS)
 _FINE = np.ones(detail.FINE_STATISTICS)
 

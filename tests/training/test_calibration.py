@@ -97,6 +97,7 @@ def test_fit_writes_a_model_that_estimate_and_the_library_accept(samples, tmp_pa
     assert "--overwrite" in run(*fit).output
     assert "stock robust" in run(*fit, "--overwrite").output
     assert "is an input" in run(*fit[:-1], table, "--overwrite").output
+    assert "is an input" in run(*fit[:-1], paths[0], "--overwrite").output
     assert "either" in run("fit", "--results", table, "--output", tmp_path / "new.json").output
 
 
