@@ -134,7 +134,7 @@ def _domes(profile: Floats, period: float) -> _Domes | None:
     broad = np.convolve(misfit, np.ones(round(period / 4)) / round(period / 4), "same")
     if explained <= _CLEARNESS * broad @ broad or crease * depth <= _CREASE * depth**2:
         return None
-    angles = 2 * np.pi * np.outer(places / period, np.arange(1, min(period / 2, 9)))
+    angles = 2 * np.pi * np.outer(places / period, np.arange(1, period / 2))
     unrepeated = np.square(fit(np.hstack([np.cos(angles), np.sin(angles)]))[1]).sum()
     # Any repeat takes up about one part in `count / period` of whatever does not repeat.
     by_chance = 1.5 * unrepeated / (count / period - 1)

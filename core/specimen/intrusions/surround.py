@@ -29,6 +29,8 @@ _SMALLEST_SPECIMEN = 0.03
 # More voids than this are pores, gaps or clipped shadows.
 _MOST_VOIDS = 8
 _MOST_TILES = 5
+# A surround is this much of all that is flat at its level.
+_ALONE = 0.85
 # What a void leaves is artwork if more of it is flat than this, or than that in a circle.
 _PLAIN_SHAPE, _PLAIN_DISC = 0.7, 0.9
 # JPEG disturbs an area's level this far inside its edge, by this share of its usual contrast.
@@ -79,24 +81,33 @@ def _voids(seeds: Mask, flat: Mask, at_level: Mask, distances: Grey) -> list[Int
     if outer and np.mean(flat[~nearby]) < _PLAIN_DISC and is_circle(~pixels_of(labels, outer)):
         return _surround(pixels_of(labels, outer), distances)
 
-    foreign = np.mean(at_level[~nearby]) < _FOREIGN
-    large = [piece for piece in voids[:_MOST_VOIDS] if piece.area > _SMALLEST_TILE * void.size]
-    tiles = [piece for piece in large if is_square_cut(labels == piece.label)]
-    if tiles and (len(tiles) == len(large) or not foreign):
-        empty = pixels_of(labels, tiles)
-        # Artwork has other plain areas as broad, and stripes recur from side to side.
-        stripes = [t for t in tiles if np.any(np.equal(t.box.shape, void.shape))]
-        few = len(stripes) < 2 and len(tiles) <= (_MOST_TILES if foreign else 2)
-        broadest = breadth(empty) > _BROADER * (breadth(flat & ~empty) + 1)
-        if few and broadest and is_abrupt(empty, distances):
-            return [intrusion_at("missing", with_rim(labels == t.label, distances)) for t in tiles]
-    if foreign and outer and len(voids) <= _MOST_VOIDS and outer[0] == voids[0]:
-        empty = pixels_of(labels, voids)
-        alone = np.count_nonzero(empty) > 0.85 * np.count_nonzero(void)
-        alone = alone and np.mean(flat[~empty]) < _PLAIN_SHAPE
-        if alone and is_abrupt(empty, distances) and is_one_solid(~grown(empty, 1)):
-            return _surround(empty, distances)
-    return []
+    foreign = bool(np.mean(at_level[~nearby]) < _FOREIGN)
+    if tiles := _missing_tiles(void, flat, foreign, distances):
+        return tiles
+    if not (foreign and 0 < len(voids) <= _MOST_VOIDS and voids[0] in outer):
+        return []
+    empty = pixels_of(labels, voids)
+    alone = np.count_nonzero(empty) > _ALONE * np.count_nonzero(void)
+    artwork = np.mean(flat[~empty]) > _PLAIN_SHAPE or breadth(flat & ~empty) > breadth(empty) / 2
+    if artwork or not (alone and empty[_CORNERS].any() and is_abrupt(empty, distances)):
+        return []
+    return _surround(empty, distances) if is_one_solid(~grown(empty, 1)) else []
+
+
+def _missing_tiles(void: Mask, flat: Mask, foreign: bool, distances: Grey) -> list[Intrusion]:
+    # Opening parts a tile from any dark fibres that touch it.
+    labels, parts = pieces(grown(grown(void, -2), 2))
+    large = [part for part in parts[:_MOST_VOIDS] if part.area > _SMALLEST_TILE * void.size]
+    tiles = [part for part in large if is_square_cut(labels == part.label)]
+    if not 0 < len(tiles) <= (_MOST_TILES if foreign else 2) or (foreign and tiles != large):
+        return []
+    # Stripes recur from side to side, and artwork has other plain areas as broad.
+    stripes = [tile for tile in tiles if np.any(np.equal(tile.box.shape, void.shape))]
+    empty = pixels_of(labels, tiles)
+    broadest = breadth(empty) > _BROADER * (breadth(flat & ~empty) + 1)
+    if len(stripes) > 1 or not (broadest and is_abrupt(empty, distances)):
+        return []
+    return [intrusion_at("missing", with_rim(labels == tile.label, distances)) for tile in tiles]
 
 
 def _surround(void: Mask, distances: Grey) -> list[Intrusion]:
@@ -129,5 +140,6 @@ def _round_field(plains: Plains, tones: Tones) -> list[Intrusion]:
     field = cv2.fillConvexPoly(hull, cv2.convexHull(outline), 1) > 0
     if np.mean(empty[field]) > _EMPTIEST_FIELD or not is_circle(field):
         return []
-    textured = plains.roughness[grown(field, -4)] > 0.005 * contrast
-    return _surround(~field, distances) if textured.mean() > 0.05 else []
+    # A photographed field is not flat, as drawn shapes are.
+    photographed = np.mean(plains.roughness[field] > 0) > _PLAIN_SHAPE
+    return _surround(~field, distances) if photographed else []
