@@ -101,10 +101,11 @@ def _describe(level: Derivatives, view_side: int) -> tuple[list[Grey], Floats, G
     kind = [edges / total, (blobs - lines) / total, np.hypot(_mean(blob), _LEAST_DEVIATION)]
     kind += [_mean(slope), _mean(slope, slope), _mean(level.line, weight)]
     kind += [_mean(blob, blob), np.add(_mean(cos, cos), _mean(sin, sin))]
+    relative: Grey = np.divide(amplitude, typical[:, None, None])
     patchiness = [
         *_patchiness(view_side, blob),
         *_patchiness(view_side, slope),
-        *_patchiness(view_side, amplitude / typical[:, None, None], _LEAST_BROAD_VARIANCE),
+        *_patchiness(view_side, relative, _LEAST_BROAD_VARIANCE),
     ]
     direction = _direction(view_side, cos, sin)
     return amount + sparseness + kind + patchiness + direction, energies, amplitude

@@ -13,7 +13,7 @@ from texture_scale.training.process import Belief, Process
 from texture_scale.training.rated import RatedSets, Training
 from texture_scale.types import Floats, Indices
 
-_LEVELS = np.repeat(np.arange(len(pyramid.SIDES)), shape.LEVEL_STATISTICS)
+_LEVELS: Floats = np.repeat(np.arange(len(pyramid.SIDES), dtype=float), shape.LEVEL_STATISTICS)
 _TYPICAL = np.ones(shape.TYPICAL_LEVELS)
 _FINE = np.ones(detail.FINE_STATISTICS)
 
@@ -21,7 +21,7 @@ _FINE = np.ones(detail.FINE_STATISTICS)
 
 # Only the typical levels have a linear trend. They follow the size of any element, so an
 # image unlike all the rated ones still gets an answer that grows with its elements.
-_TREND = 0.05 * np.concatenate([_TYPICAL, 0 * _LEVELS, _TYPICAL, 0 * _FINE])
+_TREND: Floats = 0.05 * np.concatenate([_TYPICAL, 0 * _LEVELS, _TYPICAL, 0 * _FINE])
 # Coarse levels have few pixels, so their statistics are noisy and count for less. Those of the
 # fine detail are few, and count for more.
 _RELEVANCE = np.concatenate([_TYPICAL, 2 ** (-_LEVELS / 4), 2 * _TYPICAL, 2 * _FINE])

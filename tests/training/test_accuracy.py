@@ -94,18 +94,20 @@ def test_the_finest_texture_is_inside_its_interval():
     assert least < RATINGS[15] == 0 < most < 3
 
 
+@pytest.mark.slow
 def test_robust_is_steady_on_held_out_textures():
     models, frames = held_out_models(fitter("robust")), album().frames
-    changes = np.array([shifts(frames[row], models[row], row) for row in range(0, 112, 4)])
-    # In the order of `trials.CHANGES`.
-    assert (np.sqrt((changes**2).mean(axis=0)) <= [0.04, 0.07, 0.12, 0.15, 0.09, 0.08, 0.25]).all()
+    changes = np.array([shifts(frame, models[row], row) for row, frame in enumerate(frames)])
+    published = [0.02, 0.05, 0.09, 0.13, 0.06, 0.06, 0.21]  # In the order of `trials.CHANGES`.
+    assert np.sqrt((changes**2).mean(axis=0)) == pytest.approx(published, abs=0.015)
 
 
 def test_robust_is_steady_on_photographs():
     paths = sorted(need_data("photos").iterdir())
     photos = (ts.find_specimen(path).square().grey for path in paths)
     changes = [shifts(photo, stock_model("robust"), seed) for seed, photo in enumerate(photos)]
-    assert np.median(np.abs(changes), axis=0).max() <= 0.08
+    published = [0.03, 0.02, 0.02, 0.02, 0.05, 0.03, 0.11]
+    assert np.median(np.abs(changes), axis=0) == pytest.approx(published, abs=0.015)
 
 
 def test_the_commands_fit_and_evaluate(tmp_path, monkeypatch):
