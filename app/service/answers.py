@@ -4,7 +4,6 @@ from dataclasses import fields
 from typing import Annotated, Any, get_type_hints
 
 from fastapi import Response
-from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field, create_model
 
 from texture_scale.estimation.window import Estimate
@@ -96,7 +95,5 @@ def also_as(*formats: str) -> dict[int | str, dict[str, Any]]:
     return {200: {"content": {f"image/{format}": binary for format in formats}}}
 
 
-def respond(answer: dict[str, Any] | bytes, format: str) -> Response:
-    if isinstance(answer, bytes):
-        return Response(answer, media_type=f"image/{format}")
-    return JSONResponse(answer)
+def respond(body: bytes, format: str) -> Response:
+    return Response(body, media_type="application/json" if format == "json" else f"image/{format}")

@@ -22,6 +22,8 @@ T = TypeVar("T")
 
 # Replacing a worker costs more than letting it finish a short job that nobody awaits.
 _GRACE_S = 1.0
+# Most jobs are over sooner, and then cost the server no task to watch their client.
+_WATCH_AFTER_S = 0.25
 _SELF_TEST_EVERY_S = 60.0
 
 _log = logging.getLogger(__name__)
@@ -55,15 +57,20 @@ class Pool:
         if self.admitted >= self._settings.workers + self._settings.max_queue:
             raise overloaded()
         started = False
+        watch: asyncio.Handle | asyncio.Task[None]
 
         async def drop_when_client_leaves() -> None:
             while (await receive())["type"] != "http.disconnect":
                 pass
             scope.deadline = anyio.current_time() + (_GRACE_S if started else 0)
 
+        def start_watching() -> None:
+            nonlocal watch
+            watch = asyncio.create_task(drop_when_client_leaves())
+
         self.admitted += 1
         with anyio.CancelScope() as scope:
-            watch = asyncio.create_task(drop_when_client_leaves())
+            watch = asyncio.get_running_loop().call_later(_WATCH_AFTER_S, start_watching)
             try:
                 async with self._slots:
                     started = True

@@ -1,5 +1,6 @@
 """The calculator's jobs: from an upload to JSON or a picture."""
 
+import json
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
@@ -16,8 +17,6 @@ from texture_scale_app import wording
 from texture_scale_app.inline import jpeg_url, png_url
 from texture_scale_app.service.jobs.upload import Upload
 from texture_scale_app.storage.receipts import Receipts
-
-Answer = dict[str, Any] | bytes
 
 # Each example's family and element size in pixels.
 EXAMPLES = {"weave": 26, "cells": 34, "bricks": 44, "pebbles": 52, "labyrinth": 22, "tissue": 20}
@@ -53,26 +52,24 @@ def self_test(model_path: Path | None) -> None:
     ts.estimate(photo, model=model_for(None, model_path))
 
 
-def estimate(upload: Upload, wanted: Wanted, explain: bool, receipts: Receipts) -> Answer:
+def estimate(upload: Upload, wanted: Wanted, explain: bool, receipts: Receipts) -> bytes:
     found = upload.find()
     result = ts.estimate(found, model=wanted.model)
-    answer = _answer("estimate", result, found, wanted)
-    if isinstance(answer, dict):
-        judged = found.part(result.region)
-        sample = judged.grey[::_FINGERPRINT_STEP, ::_FINGERPRINT_STEP]
-        answer["estimate_id"] = receipts.issue(answer, sample.tobytes())
-        if explain:
-            answer["explanation"] = _explanation(judged)
-    return answer
+    judged = found.part(result.region)
+    sample = judged.grey[::_FINGERPRINT_STEP, ::_FINGERPRINT_STEP]
+    added: dict[str, Any] = {"estimate_id": receipts.issue(vars(result), sample.tobytes())}
+    if explain and wanted.format == "json":
+        added["explanation"] = _explanation(judged)
+    return _answer("estimate", result, found, wanted, **added)
 
 
-def analyse(upload: Upload, wanted: Wanted, precision: str, length_range: str | None) -> Answer:
+def analyse(upload: Upload, wanted: Wanted, precision: str, length_range: str | None) -> bytes:
     found = upload.find()
     result = ts.analyse(found, model=wanted.model, precision=precision, length_range=length_range)
     return _answer("analyse", result, found, wanted)
 
 
-def scale_map(upload: Upload, wanted: Wanted) -> Answer:
+def scale_map(upload: Upload, wanted: Wanted) -> bytes:
     found = upload.find()
     result = ts.scale_map(found, model=wanted.model)
     return result.tiff_bytes() if wanted.format == "tiff" else _answer("map", result, found, wanted)
@@ -83,7 +80,10 @@ def example(name: str) -> bytes:
     return jpeg_bytes(backdrop(synthetic.photograph(grey, grain=0.015, lighting=0.03), FRAME_PX))
 
 
-def _answer(command: str, result: Measurement, found: Specimen, wanted: Wanted) -> Answer:
+def _answer(
+    command: str, result: Measurement, found: Specimen, wanted: Wanted, **added: Any
+) -> bytes:
+    """The response's body. Encoding it here leaves the server free for other requests."""
     if wanted.format == "png":
         return png_bytes(result.overlay(found))
     answer = result.to_dict()
@@ -97,7 +97,7 @@ def _answer(command: str, result: Measurement, found: Specimen, wanted: Wanted) 
         }
     if wanted.overlay:
         answer["overlay"] = png_url(result.overlay(found))
-    return answer
+    return json.dumps(answer | added, allow_nan=False, separators=(",", ":")).encode()
 
 
 def _explanation(judged: Specimen) -> dict[str, Any]:
