@@ -67,6 +67,13 @@ def test_a_translucent_bar_is_known_by_its_seam_and_writing():
     assert find_specimen(dimmed).region.height == pytest.approx(470, abs=1)
 
 
+def test_a_shaded_bar_as_dark_as_the_specimen_ends_where_its_grain_starts():
+    bar = Image.fromarray(np.uint8(np.linspace(60, 140, 512) * np.ones((60, 1))))
+    for x in range(10, 512, 100):
+        ImageDraw.Draw(bar).text((x, 14), "det ETD\n5.00 kV", 255, frames.font(13))
+    assert find_specimen(np.vstack([CLOTH, bar])).region.height == pytest.approx(512, abs=2)
+
+
 def test_a_bar_that_the_file_states_needs_no_evidence():
     picture = Picture(np.float32(CLOUDS), 512, 512, stated_bars=(ts.Region(0, 450, 512, 62),))
     assert find_specimen(picture).region == ts.Region(0, 0, 512, 450)
@@ -155,4 +162,4 @@ def test_a_real_scale_bar_is_as_long_as_its_caption_says():
 
 def test_next_to_nothing_is_excluded_from_the_album_and_the_materials():
     paths = [*need_data("brodatz").glob("D*"), *need_data("materials").glob("*.jpg")]
-    assert sum(bool(find_specimen(path).excluded) for path in paths) <= 3
+    assert sum(bool(find_specimen(path).excluded) for path in paths) <= 2

@@ -17,6 +17,8 @@ LEAST_INK_PX = 20
 RARE_INK = 0.03
 # Drawn ink is one value, give or take this share of its contrast with the specimen.
 PURE = 0.02
+# Ink that stands out by less than this share of the picture's range can do no harm.
+_FAINTEST = 0.12
 # Shares of the contrast: pixels nearer than these are ink, like it, and half way to it.
 _INK, LIKE_INK, _HALF_INK = 0.05, 0.2, 0.5
 
@@ -54,7 +56,7 @@ class Ink:
 def inks(grey: Grey, rgb: Samples | None, tones: Tones) -> Iterator[Ink]:
     low, high, _, _ = cv2.minMaxLoc(grey)
     for extreme in (high, low):
-        if extreme != tones.sorted[tones.sorted.size // 2]:
+        if abs(extreme - tones.sorted[tones.sorted.size // 2]) > _FAINTEST * (high - low):
             yield Ink(grey, extreme, tones.sorted)
     if rgb is not None:
         small = _chroma(halved(rgb))

@@ -24,6 +24,8 @@ _CORE, _EDGE, _CRISP = 0.12, 0.4, 0.8
 # A letter's area over the square of its strokes' width. A disc has 0.8.
 _SLENDERNESS = 2.5
 _FEWEST_IN_LINE = 3
+# The share of core that a lone letter needs, or several lines together.
+_SOLID = 0.45
 # In a smaller picture, a lone letter cannot be told from a scrap of specimen.
 _SMALLEST_WITH_LETTER_PX = 200
 
@@ -79,11 +81,12 @@ def _writing(ink: Ink, box: Box, share: float) -> Box | None:
     in_line = (np.abs(feet[:, None] - feet) <= 1).sum(axis=1).max(initial=0)
     # Thin or resampled writing has little solid core, but then has most of the ink.
     if in_line >= max(_FEWEST_IN_LINE + ink.drawn, len(feet) / 2):
-        written = solidity + share > 0.5
+        one_line = min(tight.shape) < 2 * quantile(heights, 0.75)
+        written = solidity + share > 0.5 and (one_line or solidity > _SOLID)
     else:
         letter = cornered and len(glyphs) <= 6 and 8 < max(tight.shape) < 2 * _TALLEST * side
         plausible = not ink.drawn and max(ink.whole.shape) > _SMALLEST_WITH_LETTER_PX
-        written = letter and plausible and solidity > 0.45 and solidity + share > 0.85
+        written = letter and plausible and solidity > _SOLID and solidity + share > 0.85
     return tight.moved(around.top, around.left) if written else None
 
 
@@ -101,6 +104,10 @@ def _glyphs(ink: Ink, box: Box, share: float) -> tuple[list[Piece], float]:
     inked = np.bincount(labels[ink.pixels[box.slices]], minlength=len(found) + 1)
     glyphs = [piece for piece in found if inked[piece.label] and piece.area >= 6]
     strokes = pixels_of(labels, glyphs)
+    # Strokes that run on out of the box are part of some larger pattern.
+    reaches = [(one.area, one.box.moved(*box[:2]).grown(1).within(ink.whole)) for one in glyphs]
+    if sum(area for area, reach in reaches if reach.within(box) != reach) > strokes.sum() / 2:
+        return [], 0
     halo = grown(strokes, 2) & ~grown(strokes, 1)
     if not halo.any() or quantile(fading[halo], 0.5) < _CRISP * ground:
         return [], 0
