@@ -23,6 +23,8 @@ from texture_scale.types import Mask
 
 SpecimenLike = ImageLike | Specimen
 
+_NARROWEST_PX = 16
+
 
 @default_arithmetic
 def find_specimen(
@@ -104,8 +106,11 @@ def _without(
 ) -> tuple[Extent, list[Exclusion]]:
     """What the intrusions leave, and a record of those that took anything."""
     extent, taken = extent.without(intrusions)
-    if not extent.box.area:
-        raise BlankImage("No specimen is left to measure. Check the page, the mask and the region.")
+    if taken and min(extent.box.shape) < _NARROWEST_PX:
+        raise BlankImage(
+            "No specimen is left once missing areas, bars and borders are left out. Check the "
+            "page, the mask and the region, or set specimen to all."
+        )
     regions = [picture.region_of(one.box) for one in taken]
     return extent, [
         Exclusion(one.kind, (at.x, at.y, at.width, at.height))

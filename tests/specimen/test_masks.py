@@ -9,7 +9,7 @@ from PIL import Image
 import texture_scale as ts
 from tests.specimen.test_intrusions import CLOTH, CLOUDS, X, Y, with_bar
 from texture_scale import synthetic
-from texture_scale.errors import InvalidMask, InvalidOption, InvalidRegion
+from texture_scale.errors import BlankImage, InvalidMask, InvalidOption, InvalidRegion
 from texture_scale.specimen import Exclusion, find_specimen
 
 DISC = np.hypot(X - 256, Y - 256) < 256
@@ -106,6 +106,11 @@ def test_missing_pixels_are_a_mask(missing):
     result = ts.estimate(nan if missing == "nan" else Image.fromarray(clear))
     assert result.excluded == [Exclusion("missing", (0, 0, 512, 512))]
     assert result.jnd == pytest.approx(ts.estimate(CLOUDS, mask=DISC).jnd, abs=1e-3)
+
+
+def test_a_mere_strip_of_data_is_refused():
+    with pytest.raises(BlankImage, match="No specimen is left"):
+        ts.estimate(np.where(X == 100, CLOUDS, np.nan))
 
 
 def test_specks_of_nan_are_mended_and_not_listed():

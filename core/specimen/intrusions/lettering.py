@@ -85,6 +85,7 @@ def _writing(ink: Ink, box: Box, share: float) -> Box | None:
         written = solidity + share > 0.5 and (one_line or solidity > _SOLID)
     else:
         letter = cornered and len(glyphs) <= 6 and 8 < max(tight.shape) < 2 * _TALLEST * side
+        letter = letter and glyphs[0].area < tight.area
         plausible = not ink.drawn and max(ink.whole.shape) > _SMALLEST_WITH_LETTER_PX
         written = letter and plausible and solidity > _SOLID and solidity + share > 0.85
     return tight.moved(around.top, around.left) if written else None
