@@ -14,7 +14,7 @@ from tests.elements import fields, trials
 from texture_scale.specimen import find_specimen
 
 # Seeds that played no part in choosing any constant.
-_FIRST_SEED = 1000
+_FIRST_SEED = 2000
 
 
 def _seeds(count: int) -> range:

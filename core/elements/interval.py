@@ -7,11 +7,12 @@ from scipy.special import ndtri, stdtrit
 
 from texture_scale.elements.votes import Votes
 
-# Blocks are at least this many elements wide, and a large field has this many across.
+# Blocks are at least this many elements wide, and a large field has this many across: few, since
+# real sands are patchy over long distances.
 _BLOCK_ELEMENTS = 2
-_BLOCKS_ACROSS = 6
+_BLOCKS_ACROSS = 3
 # The network's own error on clean, generated cells and discs, at 95%. No larger field removes it.
-_METHOD_ERROR = 0.03
+_METHOD_ERROR = 0.035
 
 
 def interval(size_px: float, sampling_error: float) -> tuple[float, float]:

@@ -96,7 +96,8 @@ def _next_views(opinions: list[Opinion], taken: list[Grey]) -> list[View]:
     views = [opinion.view.finer(share) for opinion, share in zip(opinions, taken, strict=True)]
     signs = sum(opinion.maybe_finer.sum() for opinion in opinions)
     thorough = views[0].octave >= 0 and signs >= _SIGN_CELLS
-    scarce = thorough and _ENOUGH_SEEN < _count(opinions, []) < _SCARCE
+    # An element that is small for an octave covers about four of its cells.
+    scarce = thorough and _ENOUGH_SEEN < _count(opinions, []) < _SCARCE - signs / 4
     cells = sum(view.claimed.size for view in views)
     if len(views) == 1 and cells <= (_WHOLE_IF_SCARCE_CELLS if scarce else _WHOLE_CELLS):
         return views

@@ -66,13 +66,12 @@ def test_intervals_hold_the_truth_without_being_much_too_wide():
     assert (np.abs(misses) < reaches / 2).mean() < 0.8
 
 
-def test_sampling_error_falls_as_the_side_grows():
-    grey, _ = fields.cells(480, 16)
-    quarters = [
-        measure_elements(grey[y : y + 240, x : x + 240]) for y in (0, 240) for x in (0, 240)
-    ]
-    halved = np.mean([quarter.relative_error for quarter in quarters]) / 2
-    assert measure_elements(grey).relative_error == pytest.approx(halved, rel=0.25)
+def test_sampling_error_halves_as_the_side_doubles():
+    def typical(side, seeds):
+        greys = [fields.cells(side, 12, seed)[0] for seed in seeds]
+        return np.median([measure_elements(grey).relative_error for grey in greys])
+
+    assert typical(320, range(7)) == pytest.approx(typical(160, range(7, 22)) / 2, rel=0.25)
 
 
 def test_a_patchy_field_gets_a_wider_interval_than_a_mixed_one():
