@@ -51,7 +51,7 @@ class Patch:
 
     def blurred(self, sigma: float) -> Self:
         """A flat patch under a Gaussian blur, to which only valid pixels contribute."""
-        grey = np.asarray(cv2.GaussianBlur(self.grey, (0, 0), sigma))
+        grey: Grey = np.asarray(cv2.GaussianBlur(self.grey, (0, 0), sigma), np.float32)
         if self.valid is not None:
             weight = cv2.GaussianBlur(self.valid.astype(np.float32), (0, 0), sigma)
             grey = np.divide(grey, weight, out=np.zeros_like(grey), where=self.valid)
