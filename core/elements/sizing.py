@@ -81,7 +81,7 @@ def measure_elements(grey: Grey, valid: Mask | None = None) -> Elements:
 
 
 def _is_convincing(votes: Votes) -> bool:
-    least = np.interp(votes.median_px, _TINY_PX, (np.mean(_TINY_CHANCE), _LEAST_CHANCE))
+    least = np.interp(votes.median_px, _TINY_PX, (sum(_TINY_CHANCE) / 2, _LEAST_CHANCE))
     return bool(np.average(votes.chance, weights=votes.mass) >= least)
 
 
