@@ -31,6 +31,8 @@ _LIMITS = Limits(min_side=MIN_SIDE_FOR_LENGTHS)
 # Stripes have no end, but a window that is drawn or cut needs one.
 _LONGEST_WINDOW_RATIO = 4.0
 _UM_PER_CM = 1e4
+# However alike the elements are, a field with fewer across it would get no size.
+_FEWEST_ACROSS = 5
 
 _NO_WINDOW = Caution(
     "no_window",
@@ -147,14 +149,15 @@ def _repeat_fields(repeats: Repeats, um: float | None) -> _Fields:
 def _sampling(found: Specimen, elements: Elements, precision: float) -> list[Sampling]:
     """An error falls as the root of the area, which gives the area for `precision`."""
 
-    def needed(relative_error: float, area_px: float) -> _Fields:
-        area = area_px * (relative_error / precision) ** 2
+    def needed(relative_error: float, area_px: float, least_side_px: float = 0) -> _Fields:
+        area = max(area_px * (relative_error / precision) ** 2, least_side_px**2)
         fields = max(1, math.ceil(area / found.area_px))
         return _twins(found.picture.pixel_size_um, side=math.sqrt(area)) | {"fields": fields}
 
     rows = []
     if elements.size_px and elements.interval_px and elements.relative_error is not None:
-        amount = needed(elements.relative_error, elements.measured_area_px)
+        least = _FEWEST_ACROSS * elements.size_px
+        amount = needed(elements.relative_error, elements.measured_area_px, least)
         rows.append(
             Sampling("element_size", None, elements.size_px, elements.interval_px, **amount)
         )

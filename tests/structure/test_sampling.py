@@ -46,13 +46,18 @@ def test_only_the_masked_area_counts():
 
 def test_half_the_error_needs_twice_the_side():
     image = (synthetic.dots(256, 20) > 0.5).astype(np.uint8)
-    usual, fine = (ts.analyse(image, precision=p, pixel_size=2).sampling for p in (0.02, "1%"))
+    usual, fine = (ts.analyse(image, precision=p, pixel_size=2).sampling for p in (0.004, "0.2%"))
     assert [row.quantity for row in usual] == ["element_size", "phase_fraction"]
     for row, finer in zip(usual, fine, strict=True):
-        error = np.ptp(row.interval) / 2 / row.value
-        assert row.side_px == pytest.approx(256 * error / 0.02, rel=0.03)
         assert finer.side_um == pytest.approx(4 * row.side_px)
         assert finer.fields == math.ceil((finer.side_px / 256) ** 2)
+    phase = usual[1]
+    assert phase.side_px == pytest.approx(256 * np.ptp(phase.interval) / 2 / phase.value / 0.004)
+
+
+def test_the_side_always_holds_enough_elements_to_size():
+    [row] = ts.analyse(synthetic.photograph(synthetic.dots(256, 20)), precision=0.2).sampling
+    assert (row.side_px, row.fields) == (pytest.approx(5 * row.value), 1)
 
 
 def test_the_electrode_needs_about_the_sides_that_imagerep_gives():
