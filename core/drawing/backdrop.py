@@ -14,15 +14,10 @@ from texture_scale.types import Mask, Samples
 _HATCH = (255, 176, 0)
 
 
-def backdrop(
-    pixels: Samples,
-    long_side: int,
-    left_out: Mask | None = None,
-    levels: tuple[float, float] | None = None,
-) -> Image.Image:
+def backdrop(pixels: Samples, long_side: int, left_out: Mask | None = None) -> Image.Image:
     """Grey or RGB pixels scaled to `long_side`, and hatched where they were `left_out`.
 
-    Black and white are `levels`, or else suit the pixels that were kept, however dim they are.
+    Black and white suit the pixels that were kept, however dim they are.
     """
     rows, columns = pixels.shape[:2]
     zoom = long_side / max(rows, columns)
@@ -32,7 +27,7 @@ def backdrop(
     if left_out is not None and left_out.any():
         hatched = _resized(left_out.view(np.uint8) * np.uint8(255), size) > 0
     kept = None if hatched is None or hatched.all() else ~hatched
-    low, high = levels or display_range(small, kept)
+    low, high = _display_range(small, kept)
     if small.dtype == np.uint8 and (low, high) == (0, 255):
         shown = small
     elif low == high:
@@ -43,7 +38,7 @@ def backdrop(
     return image if hatched is None else _hatch(image.convert("RGB"), hatched)
 
 
-def display_range(pixels: Samples, kept: Mask | None = None) -> tuple[float, float]:
+def _display_range(pixels: Samples, kept: Mask | None) -> tuple[float, float]:
     """Grey is stretched both ways. That would falsify colours, so dim ones are only brightened."""
     low, high = grey_levels(pixels, kept)
     if pixels.ndim == 2:

@@ -23,6 +23,7 @@ _LEAST_SHARE_ANALYSED = 0.6
 # Widths of edges in the 640 px frame: the album's median, and that of the album blurred by 4 px.
 _SHARP_PX = 1.3
 _HEAVY_BLUR_PX = 3.0
+# A judgement, not a fit: it takes the interval down to the sharp value on generated textures.
 _JND_PER_BLUR_OCTAVE = 1.0
 
 BLURRED = Caution(

@@ -23,7 +23,7 @@ def sample_of(values: Samples, valid: Mask | None = None) -> Samples:
 
 
 def quantile(values: Samples, share: float) -> float:
-    """One of `values`, in a tenth of the time that `np.quantile` takes on small arrays."""
+    """One of `values`, without the overhead that `np.quantile` has on small arrays."""
     return float(np.sort(values, axis=None)[round(share * (values.size - 1))])
 
 
