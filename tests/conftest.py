@@ -5,6 +5,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.needs import need
 from tests.server import OPERATOR_TOKEN, Server
+from texture_scale_app import workers
+
+# The tests run in a process for each core, so threads would only contend.
+workers.prepare_process()
 
 
 @pytest.fixture(scope="session")
