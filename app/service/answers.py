@@ -37,7 +37,7 @@ class Explanation(BaseModel):
     curve_log_variance: list[float] = Field(description="Natural log of the variance left at each.")
 
 
-class Description(BaseModel):
+class Wording(BaseModel):
     """A result for people. The wording may change between versions."""
 
     statements: list[Statement] = Field(description="What the result says, the main answer first.")
@@ -57,7 +57,7 @@ def _answer(result: type, **changed: Any) -> type[BaseModel]:
     every = {
         **{name: hints[name] for name in names},
         "overlay": (str | None, Field(None, description="With `overlay=true`: a PNG data URL.")),
-        "description": (Description | None, Field(None, description="With `describe=true`.")),
+        "description": (Wording | None, Field(None, description="With `describe=true`.")),
         **changed,
     }
     return create_model(result.__name__, **every)
