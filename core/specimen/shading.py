@@ -34,6 +34,8 @@ _CLEARNESS = 2
 _CREASE = 1.5
 # With fewer tiles chance gives domes too, though seldom ones that end where the image does.
 _FEW_TILES, _NEAR_SEAM = 3.6, 0.35
+# The least share of the shading that the lines' medians must show.
+_IN_MEDIANS = 0.25
 # What else may repeat with the tiles, as shares of the shading's variance and of the texture's.
 _MISSHAPEN, _REPEATING = 0.025, 0.2
 # The texture's variance over the shading's: below this it is artwork, and above it unharmed.
@@ -61,6 +63,8 @@ def tile_shading(plains: Plains) -> tuple[Floats, Floats] | None:
     across = down and _domes(columns, wide)
     if not down or not across or not 1 / _LOPSIDED < down.depth / across.depth < _LOPSIDED:
         return None
+    if not (_shades_most(plains.cells, down) and _shades_most(plains.cells.T, across)):
+        return None
     y, x = round(down.period), round(across.period)
     rest = plains.cells - np.add.outer(down.curve, across.curve)
     rest -= cv2.blur(rest, (x, y))
@@ -84,6 +88,12 @@ def without_shading(grey: Grey, curves: tuple[Floats, Floats]) -> Grey:
     if grey.min() < 0 or level < 2 * np.abs(shading).max():
         return np.asarray(grey - shading)
     return np.asarray(grey / (1 + shading / level))
+
+
+def _shades_most(cells: Grey, domes: _Domes) -> bool:
+    """Shading shows in each line's median too. A grid of spots moves only its mean."""
+    typical = np.median(cells, axis=1)
+    return bool(typical @ domes.curve > _IN_MEDIANS * domes.curve @ domes.curve)
 
 
 def _period(profile: Floats, shortest: int) -> float | None:

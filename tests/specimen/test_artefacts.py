@@ -43,6 +43,13 @@ def test_soft_real_patterns_are_not_taken_for_shading():
         assert find_specimen(CLOUDS + pattern).warnings == ()
 
 
+@pytest.mark.parametrize("spot_px", [3, 5, 12])
+def test_a_grid_of_spots_is_not_taken_for_shading(spot_px):
+    rows, columns = np.indices((640, 640)) % 150
+    spots = np.float32((rows < spot_px) & (columns < spot_px))
+    assert np.array_equal(find_specimen(spots).grey, spots)
+
+
 @pytest.mark.parametrize(("offset", "share"), [(100, 0.29), (150, 0.68), (-100, 0.28)])
 def test_clipping_is_named_and_widens_the_interval(offset, share):
     found = find_specimen(np.uint8(np.clip(128 + offset + 2.4 * (CLOUDS - 128.0), 0, 255)))
