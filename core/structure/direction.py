@@ -95,7 +95,8 @@ def _faded(flat: Patch) -> Grey:
     """Fade towards what is left out, so that its outline has no say."""
     if flat.valid is None:
         return flat.grey
-    inward = cv2.distanceTransform(flat.valid.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)
+    # The precise transform rounds differently from one call to the next.
+    inward = cv2.distanceTransform(flat.valid.view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_5)
     return np.asarray(flat.grey * np.minimum(inward / min(_WORKING_PX / 2, inward.max()), 1))
 
 
