@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from texture_scale.image.tones import grey_levels
+from texture_scale.image.views import halved
 from texture_scale.types import Mask, Samples
 
 _HATCH = (255, 176, 0)
@@ -49,6 +50,8 @@ def _display_range(pixels: Samples, kept: Mask | None) -> tuple[float, float]:
 def _resized(pixels: Samples, size: tuple[int, int]) -> Samples:
     if pixels.dtype not in (np.uint8, np.uint16):
         pixels = np.asarray(pixels, np.float32)
+    while pixels.shape[1] >= 4 * size[0] and len(pixels) >= 4 * size[1]:
+        pixels = halved(pixels)
     if pixels.shape[1::-1] == size:
         return pixels
     kernel = cv2.INTER_AREA if size[0] < pixels.shape[1] else cv2.INTER_CUBIC

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 from PIL import Image
 
 from texture_scale.errors import BlankImage
@@ -80,8 +79,7 @@ def features_for(model: Model, found: Specimen) -> Floats:
 def judged_pixels(model: Model, judged: Specimen) -> Grey:
     """The pixels of a specimen's square that `model` measures."""
     square = judged.lightness if model.method in _THESIS_METHODS else judged.grey
-    low, high, _, _ = cv2.minMaxLoc(square)
-    if low == high:
+    if square.min() == square.max():
         raise BlankImage(
             "The analysed square is blank: every pixel has the same value. "
             "Choose an image, page or region that shows a texture."

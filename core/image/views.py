@@ -22,6 +22,8 @@ def reduced(grey: Grey, factor: int) -> Grey:
     """Means of `factor`×`factor` blocks."""
     if factor == 1:
         return grey
+    if factor % 2 == 0 and factor > 2:
+        return reduced(halved(grey), factor // 2)
     rows, columns = (n // factor for n in grey.shape)
     whole_blocks = grey[: rows * factor, : columns * factor]
     means = cv2.resize(whole_blocks, (columns, rows), interpolation=cv2.INTER_AREA)

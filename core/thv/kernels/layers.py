@@ -25,6 +25,7 @@ from texture_scale.thv.kernels.simd import (
 from texture_scale.types import Grey
 
 _CODES = 8 * (LEVELS + 1)
+_SHAPES = 6  # the classes other than flat
 
 
 def code_shares(codes: Codes) -> NDArray[np.float64]:
@@ -54,12 +55,12 @@ def layer_power(
     means = shares.ravel()[present].astype(np.float32)
     _blur(codes, slots, means, *down[1:], *across[1:], columns, planes)
 
-    planes = planes[: grid[1], :, : grid[0]]
     if spectral and planes.size:
-        planes = scipy.fft.dctn(planes, axes=(0, 2), norm="ortho", overwrite_x=True)
-    power = np.zeros((LEVELS, *grid[::-1]), np.float32)
-    _square(np.ascontiguousarray(planes), slots, power, np.empty((LEVELS + 1, grid[0]), "f4"))
-    return power.transpose(0, 2, 1)
+        inside = planes[: grid[1], :, : grid[0]]
+        inside[...] = scipy.fft.dctn(inside, axes=(0, 2), norm="ortho", overwrite_x=True)
+    power = aligned(LEVELS, grid[1], planes.shape[2])
+    _square(planes, slots, power, aligned(_SHAPES, LANES))
+    return power[..., : grid[0]].transpose(0, 2, 1)
 
 
 @compiled
@@ -110,21 +111,20 @@ def _blur(
 
 
 @compiled
-def _square(planes: Grey, slots: Any, power: Grey, scratch: Grey) -> None:
-    layer = scratch[LEVELS]
-    for x in range(len(planes)):
-        for level in range(LEVELS):
-            scratch[level].fill(0)
-        for label in range(1, 7):
-            layer.fill(0)
+def _square(planes: Grey, slots: Any, power: Grey, layers: Grey) -> None:
+    """From the deepest level up, since each class's layer adds to that of the level below."""
+    one, zero = repeat(np.float32(1)), repeat(np.float32(0))
+    for x in range(power.shape[1]):
+        for y in range(0, planes.shape[2], LANES):
+            for shape in range(_SHAPES):
+                store(layers, (shape, 0), zero)
             for level in range(LEVELS - 1, -1, -1):
-                slot = slots[8 * (level + 1) + label]
-                if slot < planes.shape[1]:
-                    for y in range(len(layer)):
-                        layer[y] += planes[x, slot, y]
-                for y in range(len(layer)):
-                    power[level, x, y] += layer[y] * layer[y]
-                    scratch[level, y] += layer[y]
-        for level in range(LEVELS):
-            for y in range(len(layer)):
-                power[level, x, y] += scratch[level, y] * scratch[level, y]
+                squares, total = zero, zero
+                for shape in range(_SHAPES):
+                    layer, slot = load(layers, (shape, 0)), slots[8 * (level + 1) + shape + 1]
+                    if slot < planes.shape[1]:
+                        layer = add_product(layer, load(planes, (x, np.intp(slot), y)), one)
+                        store(layers, (shape, 0), layer)
+                    squares = add_product(squares, layer, layer)
+                    total = add_product(total, layer, one)
+                store(power, (level, x, y), add_product(squares, total, total))
