@@ -17,8 +17,11 @@ from tests.service.samples import photo
 from tests.study.running import make_study, write_images
 from texture_scale.units import format_pixels
 
-# Selenium's own WebKit driver calls a form that Selenium has deprecated.
-pytestmark = pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
+pytestmark = [
+    pytest.mark.slow,
+    # Selenium's own WebKit driver calls a form that Selenium has deprecated.
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning"),
+]
 
 
 def program(*names):
@@ -53,6 +56,11 @@ class Visitor:
     def __init__(self, driver, folder):
         self.driver, self.folder = driver, folder
         self.until = WebDriverWait(driver, 60, 0.05, [StaleElementReferenceException]).until
+
+    def opens(self, url):
+        self.driver.get(url)
+        # WebKit's driver can return while the scripts are still loading.
+        self.until(lambda driver: driver.execute_script("return document.readyState") == "complete")
 
     def all(self, selector):
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
@@ -92,7 +100,7 @@ def size_text(structure):
 def test_calculator(visitor, server):
     image = photo()
     found = ts.analyse(image)
-    visitor.driver.get(server.url)
+    visitor.opens(server.url)
     visitor.picks("#dropzone", {"cells.png": image})
     visitor.sees("#window-panel .headline", format_pixels(found.window_px))
     visitor.sees("#structure-tab").click()
@@ -104,7 +112,7 @@ def test_calculator(visitor, server):
 
 def test_batch(visitor, server):
     images = {f"{px}.png": photo(element_px=px) for px in (14, 28)}
-    visitor.driver.get(f"{server.url}/batch")
+    visitor.opens(f"{server.url}/batch")
     visitor.picks("#drop", images)
     visitor.sees("#status", "2 of 2 files done.")
     visitor.sees("#rows", size_text(ts.analyse(images["28.png"])))
@@ -113,7 +121,7 @@ def test_batch(visitor, server):
 
 def test_compare(visitor, server):
     query, alike = photo(), photo(element_px=21)
-    visitor.driver.get(f"{server.url}/compare")
+    visitor.opens(f"{server.url}/compare")
     visitor.picks("#query-zone", {"query.png": query})
     visitor.picks("#candidate-zone", {"weave.png": photo(family="weave"), "cells.png": alike})
     visitor.sees("#status", "Ranked 2 of 2.")
@@ -123,7 +131,7 @@ def test_compare(visitor, server):
 
 def test_window_study(visitor, server, tmp_path):
     study = make_study(server, write_images(tmp_path / "images"), "window", "--trials", 4)
-    visitor.driver.get(study.url)
+    visitor.opens(study.url)
     visitor.sees("#start").click()
     for trial in range(1, 5):
         visitor.sees("#count", f"{trial} of")

@@ -58,9 +58,11 @@ export function acceptFiles(zone, take, { wholePage = false } = {}) {
   });
   target.addEventListener("paste", (event) => isTextForField(event) || give(event.clipboardData));
   for (const input of zone.querySelectorAll("input[type=file]")) {
-    input.addEventListener("change", () => {
+    const takeChosen = () => {
       if (input.files.length) take([...input.files]);
       input.value = ""; // So that choosing the same file again counts.
-    });
+    };
+    input.addEventListener("change", takeChosen);
+    setTimeout(takeChosen); // On a slow connection, a file can be chosen before this script arrives.
   }
 }

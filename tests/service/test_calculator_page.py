@@ -257,3 +257,14 @@ def test_scripts_write_lengths_as_the_library_does(page, server):
         values,
     )
     assert written == [[format_length(value), format_pixels(value)] for value in values]
+
+
+def test_a_file_chosen_before_the_script_arrives_is_measured(page, server):
+    held = []
+    page.route("**/calculator/main.js", lambda route: held.append(route))
+    with page.expect_request("**/calculator/main.js"):
+        page.goto(server.url, wait_until="commit")
+    chosen = {"name": "early.png", "mimeType": "image/png", "buffer": photo()}
+    page.locator("#dropzone input").set_input_files(chosen)
+    held[0].continue_()
+    expect(page.locator("#window")).to_be_visible()
