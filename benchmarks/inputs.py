@@ -8,7 +8,7 @@ import tifffile
 from PIL import Image
 from skimage import data
 
-SIZES = {256: (256, 256), 640: (640, 640), 4000: (3000, 4000)}
+SIZES = {640: (640, 640), 4000: (3000, 4000)}
 FORMATS = ("jpg", "png", "tif")
 
 # By side and format.
