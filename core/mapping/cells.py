@@ -43,7 +43,8 @@ def measure_cells(grey: Grey) -> Cells:
     rows, columns = (round(CELLS_ACROSS * n / min(grey.shape)) for n in grey.shape)
 
     def energy(response: Grey) -> Grey:
-        return resample(np.square(response, response), columns, rows)
+        # A small specimen's bands are enlarged, which can overshoot below zero.
+        return np.maximum(resample(np.square(response, response), columns, rows), 0)
 
     grid = reduced(grey, math.ceil(min(grey.shape) / _FINEST_SIDE_PX))
     grid = flattened(grid, grey_levels(grid), degree=0)

@@ -264,3 +264,7 @@ def test_blank_and_endless_images_are_refused():
         ts.scale_map(np.ones((300, 300)))
     with pytest.raises(ImageTooLarge, match="100 times as long"):
         ts.scale_map(np.eye(256, 26_000, dtype=np.float32))
+
+
+def test_no_energy_is_negative_in_a_specimen_smaller_than_the_grid():
+    assert min(band.min() for band in measure_cells(synthetic.dots(70, 30)).bands) >= 0
