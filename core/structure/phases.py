@@ -23,6 +23,8 @@ _GRID = 96
 _REACHES = np.geomspace(0.09, 0.33, 12)
 # The reach must be this many times the root of the integral range. Set on generated fields.
 _REACH_PER_RANGE = 1.6
+# How often neighbours differ, over chance: 0.06 in a real segmentation, 0.9 in a dim micrograph.
+_GRAINY = 0.5
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,17 @@ def _labels(grey: Grey, valid: Mask | None) -> list[float]:
     if len(np.unique(sample_of(grey, valid))) > MOST_PHASES:
         return []
     labels = np.unique(grey if valid is None else grey[valid])
-    # Labels count from 0 or 1. Any other run of whole numbers is a very dim photograph.
-    dim = len(labels) > 3 and labels[0] > 1 and (np.diff(labels) == 1).all()
-    return [] if dim or len(labels) > MOST_PHASES else [float(str(label)) for label in labels]
+    if len(labels) > MOST_PHASES or (len(labels) > 3 and _is_dim_photograph(grey, labels)):
+        return []
+    return [float(str(label)) for label in labels]
+
+
+def _is_dim_photograph(grey: Grey, levels: Grey) -> bool:
+    """Labels count from 0 or 1, and lie in patches. The few levels of a dim picture are grainy."""
+    if levels[0] > 1 and (np.diff(levels) == 1).all():
+        return True
+    by_chance = 1 - sum(np.mean(grey == level) ** 2 for level in levels)
+    return bool(np.mean(grey[1:] != grey[:-1]) > _GRAINY * by_chance)
 
 
 def _block_sums(mask: Mask, block: int) -> Floats:

@@ -35,6 +35,13 @@ def test_photographs_have_no_phases_however_dim():
     assert not measure_phases(photo) and not measure_phases(np.round(20 + 5 * photo))
 
 
+def test_stretched_photon_counts_are_not_phases():
+    light = 1 + 3 * synthetic.cells(256, 20)
+    counts = np.random.default_rng(0).poisson(light).clip(0, 7)
+    assert measure_phases(np.float32(36 * counts)) == []
+    assert len(measure_phases(np.float32(36 * np.round(5 * synthetic.noise(256, 40))))) > 3
+
+
 def test_only_the_masked_area_counts():
     labels = (synthetic.blotches(384, 12) > 0.5).astype(np.uint8)
     keep = np.tri(384, dtype=bool)
