@@ -104,7 +104,11 @@ def _ink(picture, rng):
 
 
 def scale_bar(picture, rng):
-    marked, (rows, columns), ink = Image.fromarray(picture), picture.shape[:2], _ink(picture, rng)
+    marked, (rows, columns), ink = (
+        Image.fromarray(picture.copy()),
+        picture.shape[:2],
+        _ink(picture, rng),
+    )
     length, thickness = columns * rng.uniform(0.1, 0.3), rows * rng.uniform(0.004, 0.02)
     size, inset = rows * rng.uniform(0.025, 0.055), rows * rng.uniform(0.03, 0.07)
     x = rng.choice([inset, columns - inset - length])
@@ -123,7 +127,7 @@ def scale_bar(picture, rng):
 
 
 def label(picture, rng):
-    marked, (rows, columns) = Image.fromarray(picture), picture.shape[:2]
+    marked, (rows, columns) = Image.fromarray(picture.copy()), picture.shape[:2]
     text = rng.choice(["A", "(b)", "Control 24 h", "00:12:30", "DAPI", "Sample 7, x40"])
     size = rows * (rng.uniform(0.05, 0.09) if len(text) < 4 else rng.uniform(0.025, 0.05))
     right, low = rng.integers(2, size=2)

@@ -30,7 +30,7 @@ def kinds(image, **options):
 
 
 def with_bar(picture, ink="white"):
-    marked = Image.fromarray(picture)
+    marked = Image.fromarray(picture.copy())  # Pillow can draw through to the array.
     pen = ImageDraw.Draw(marked)
     pen.rectangle((380, 480, 479, 487), ink)
     pen.text((400, 452), "50 um", ink, frames.font(20))

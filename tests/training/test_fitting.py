@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tests.needs import need_extra
 from texture_scale import synthetic
 from texture_scale.errors import InvalidTable
 from texture_scale.estimators import detail, tokens
@@ -37,6 +38,8 @@ def _made_up_features(monkeypatch):
 
 
 def fitted(method, images=IMAGES, ratings=RATINGS):
+    if method == "neural":
+        need_extra("neural")
     album = Album(replace(ground_truth(), jnd=ratings[:30]), list(images[:30]))
     sets = RatedSets(album, Materials([], [], ratings[30:], []))
     vars(sets)["squares"] = list(images)
