@@ -17,6 +17,23 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NOT_TABLES = (".png", ".jpg", ".tif", ".tiff", ".svg", ".pdf", ".html", ".xlsx", ".xls")
 
+# The similarity commands take these too.
+SPECIMEN = click.option(
+    "--specimen",
+    type=click.Choice(SPECIMEN_CHOICES),
+    default="auto",
+    help="auto leaves out bars, borders and labels. all takes every pixel.",
+)
+COLOUR = click.option(
+    "--colour",
+    type=click.Choice(COLOUR_CHOICES),
+    default="auto",
+    help="What to measure in a colour image. auto takes whatever shows the pattern.",
+)
+PIXEL_SIZE = click.option(
+    "--pixel-size", metavar="SIZE", help="Such as 0.65um or 300dpi. Overrides the file's own."
+)
+
 _SHARED = (
     click.argument(
         "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False)
@@ -25,27 +42,15 @@ _SHARED = (
         "--region", metavar="X,Y,SIZE", help="The square to analyse in pixels, or X,Y,WIDTH,HEIGHT."
     ),
     click.option("--mask", type=EXISTING_FILE, help="An image that is non-zero on the specimen."),
-    click.option(
-        "--specimen",
-        type=click.Choice(SPECIMEN_CHOICES),
-        default="auto",
-        help="auto leaves out bars, borders and labels. all takes every pixel.",
-    ),
-    click.option(
-        "--colour",
-        type=click.Choice(COLOUR_CHOICES),
-        default="auto",
-        help="What to measure in a colour image. auto takes whatever shows the pattern.",
-    ),
+    SPECIMEN,
+    COLOUR,
     click.option(
         "--page",
         type=click.IntRange(1),
         metavar="N",
         help="Only this plane of each stack, from 1. Otherwise every plane gets a row.",
     ),
-    click.option(
-        "--pixel-size", metavar="SIZE", help="Such as 0.65um or 300dpi. Overrides the file's own."
-    ),
+    PIXEL_SIZE,
     click.option(
         "--sheet",
         type=EXISTING_FILE,

@@ -5,7 +5,7 @@ from functools import reduce
 
 import click
 
-from texture_scale.image.choices import COLOUR_CHOICES, SPECIMEN_CHOICES
+from texture_scale_app.batch.options import COLOUR, PIXEL_SIZE, SPECIMEN
 
 MASK_FILE = click.Path(exists=True, dir_okay=False)
 
@@ -21,26 +21,12 @@ _SHARED = (
         "--region", metavar="X,Y,SIZE", help="The part of every image. Or X,Y,WIDTH,HEIGHT."
     ),
     click.option("--mask", type=MASK_FILE, help="For every image: only its non-zero pixels count."),
-    click.option(
-        "--specimen",
-        type=click.Choice(SPECIMEN_CHOICES),
-        default="auto",
-        show_default=True,
-        help="auto leaves out bars, borders and marks; all takes every pixel.",
-    ),
-    click.option(
-        "--colour",
-        type=click.Choice(COLOUR_CHOICES),
-        default="auto",
-        show_default=True,
-        help="auto takes the lightness, unless that loses a pattern of colours.",
-    ),
+    SPECIMEN,
+    COLOUR,
     click.option(
         "--page", type=click.IntRange(1), metavar="N", help="The plane of every stack, from 1."
     ),
-    click.option(
-        "--pixel-size", metavar="SIZE", help="Such as 0.65um or 300dpi. Overrides the files' own."
-    ),
+    PIXEL_SIZE,
     click.option(
         "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. One for each core."
     ),
